@@ -1,23 +1,97 @@
 """The errors that users see as a message rather than a traceback."""
 
+import errno
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Any
+
+from reportgen.messages import Mend, Message, command_words, typed
+
+PROBLEMS_LISTED = 40
 
 
 class ReportgenError(Exception):
-    """The job could not be done, through no fault in the input."""
+    """The job could not be done, through no fault in the input.
+
+    It prints as its `heading`, its `problems`, its `notes`, and the `options` that mend every
+    problem. `options` is None where the user has to choose, or to edit the file.
+    """
 
     exit_status = 1
 
+    def __init__(
+        self,
+        *problems: Any,
+        heading: Message | None = None,
+        notes: Iterable[Message] = (),
+        options: Iterable[Mend] | None = None,
+    ) -> None:
+        super().__init__(*problems)
+        self.problems: tuple[Message, ...] = problems
+        self.heading = heading
+        self.notes = tuple(notes)
+        self.options = None if options is None else tuple(options)
+
+    def __str__(self) -> str:
+        listed = list(self.problems[:PROBLEMS_LISTED])
+        if len(self.problems) > len(listed):
+            listed.append(Message("common.more_problems", count=len(self.problems) - len(listed)))
+        lines = [str(problem) for problem in listed]
+        if self.heading:
+            lines = [str(self.heading), *(f"- {line}" for line in lines)]
+        lines += map(str, self.notes)
+        if self.options:
+            lines.append(str(Message("common.add_options", options=typed(*self.options))))
+        return "\n".join(lines)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "problems": [problem.as_json() for problem in self.problems],
+            "notes": [note.as_json() for note in self.notes],
+            "options": None if self.options is None else command_words(self.options),
+        }
+
 
 class Refusal(ReportgenError):
-    """The input or an option is refused. The message names the cause and what mends it."""
+    """The input or an option is refused. Each problem names its cause and what mends it."""
 
     exit_status = 2
 
 
-def nearest(name: str, known: Iterable[str]) -> str:
-    """A sentence that offers the closest known name, with a leading space; or nothing."""
+class Cancelled(ReportgenError):
+    """The caller asked for the work to stop. Nothing was changed."""
+
+    def __init__(self) -> None:
+        super().__init__(Message("common.interrupted"))
+
+
+def closest(name: str, known: Iterable[str]) -> Message | None:
+    """A sentence that offers the known name most like `name`."""
     by_folded = {candidate.casefold(): candidate for candidate in known}
     matches = get_close_matches(name.casefold(), by_folded, n=1, cutoff=0)
-    return f" The nearest is '{by_folded[matches[0]]}'." if matches else ""
+    if not matches:
+        return None
+    return Message("common.closest", name=by_folded[matches[0]])
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    hint = closest(name, known)
+    return f" {hint}" if hint else ""
+
+
+def reason(error: OSError) -> Message:
+    """Why a file could not be read or written, as a clause. Python's own words are English."""
+    match error.errno:
+        case errno.ENOENT:
+            return Message("common.reason.absent")
+        case errno.EACCES | errno.EPERM | errno.EROFS:
+            return Message("common.reason.denied")
+        case errno.ENOSPC:
+            return Message("common.reason.disk_full")
+        case errno.EISDIR:
+            return Message("common.reason.folder")
+        case errno.ENOTDIR | errno.EEXIST:
+            return Message("common.reason.not_folder")
+        case errno.ENAMETOOLONG:
+            return Message("common.reason.long_name")
+    return Message("common.reason.other", words=error.strerror or str(error))

@@ -17,12 +17,13 @@ from reportgen.config import STORED_PATHS, stored_form, write_config
 from reportgen.data import read_dataset
 from reportgen.document.engines import render
 from reportgen.document.project import check_inputs, write_project
+from reportgen.messages import Message
 from reportgen.outputs.bundle import write_bundle
 from reportgen.outputs.figures import FigureWorker
 from reportgen.outputs.folder import Folder, new_folder
 from reportgen.outputs.manifest import write_manifest
 from reportgen.outputs.workbook import write_workbook
-from reportgen.progress import log
+from reportgen.progress import announce, log
 from reportgen.results import Analysis, Dataset, Ints
 from reportgen.revise.diff import Comparison, compare, snapshot_of
 from reportgen.revise.names import follow_names
@@ -59,7 +60,7 @@ def make_result(
         title, script = presentation(settings.method).file_names(settings)
         before = previous.snapshot() if previous else None
         with new_folder(settings.out, title, settings.method) as folder:
-            _announce(dataset, "Clustering %d samples", len(dataset.ids))
+            _announce(dataset, Message("stage.clustering", rows=len(dataset.ids)))
             analysis = analyse(dataset, settings)
             comparison = compare(before, snapshot_of(analysis, settings)) if before else None
             names, lost = _cluster_names(analysis, settings, comparison)
@@ -67,7 +68,7 @@ def make_result(
             if with_note and comparison:
                 note = ChangeNote(comparison, settings, names, lost)
             chapter = Chapter.of(analysis, replace(settings, cluster_names=names))
-            _announce(dataset, "Writing the workbooks, figures and documents")
+            _announce(dataset, Message("stage.writing"))
             manifest = _write(folder, chapter, note, figures, script)
     summary = summary_lines(chapter, folder.finished, manifest["files"])
     if note:
@@ -75,9 +76,9 @@ def make_result(
     return Result(folder.finished, manifest, dataset.ids, analysis.clustering.labels, summary)
 
 
-def _announce(dataset: Dataset, stage: str, *values: object) -> None:
+def _announce(dataset: Dataset, stage: Message) -> None:
     if dataset.values.size >= ANNOUNCED_CELLS:
-        log.info(stage, *values)
+        announce(stage)
 
 
 def _new_id(dataset: Dataset, settings: Settings) -> str:

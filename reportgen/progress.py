@@ -1,22 +1,120 @@
-"""Progress and notices. They go through `logging`, so the caller decides where they appear."""
+"""Notices, progress and cancellation.
+
+A caller passes a `Monitor` to a function of `pipeline`, which puts it in force for that thread
+with `watching`. The code below reports to it through `notify`, `announce` and `ticker`, so two
+threads never share one. Work that is handed to a thread pool goes through `carried`.
+"""
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from threading import Event
+from typing import ParamSpec, TypeVar
+
+from reportgen.errors import Cancelled
+from reportgen.messages import Message
 
 log = logging.getLogger("reportgen")
 
 QUIET_SECONDS = 2.0
 
+Arguments = ParamSpec("Arguments")
+Outcome = TypeVar("Outcome")
 
-def ticker(stage: str) -> Callable[[float], None]:
-    """A function to call with the share done; it reports only once the stage has proved slow."""
+
+class Monitor:
+    """Receives a job's notices and progress, and can cancel it. This one writes to `logging`."""
+
+    def __init__(self) -> None:
+        self.cancelled = Event()
+
+    def cancel(self) -> None:
+        """Makes the job raise `Cancelled` at its next step. Any thread may call it."""
+        self.cancelled.set()
+
+    def notice(self, message: Message) -> None:
+        log.warning(message)
+
+    def progress(self, stage: Message, share: float | None) -> None:
+        """`share` is how much of the stage is done, or None at its start."""
+        if share is not None:
+            stage = Message("common.progress", stage=stage, share=share)
+        log.info(stage)
+
+
+class _Quiet(Monitor):
+    def notice(self, message: Message) -> None:
+        """Drops it."""
+
+
+_monitor: ContextVar[Monitor | None] = ContextVar("monitor", default=None)
+
+
+def _current() -> Monitor:
+    return _monitor.get() or Monitor()
+
+
+@contextmanager
+def watching(monitor: Monitor | None) -> Iterator[None]:
+    """Reports the block's work to `monitor`; with None, to the one already in force."""
+    token = _monitor.set(monitor or _current())
+    try:
+        stop_if_cancelled()
+        yield
+    finally:
+        _monitor.reset(token)
+
+
+@contextmanager
+def without_notices() -> Iterator[None]:
+    """For work whose notices the user has had, or does not need. It can still be cancelled."""
+    quiet = _Quiet()
+    quiet.cancelled = _current().cancelled
+    quiet.progress = _current().progress  # type: ignore[method-assign]
+    with watching(quiet):
+        yield
+
+
+def carried(work: Callable[Arguments, Outcome]) -> Callable[Arguments, Outcome]:
+    """`work`, made to report to this thread's monitor from whichever thread runs it."""
+    monitor = _current()
+
+    def watched(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Outcome:
+        with watching(monitor):
+            return work(*args, **kwargs)
+
+    return watched
+
+
+def stop_if_cancelled() -> None:
+    if _current().cancelled.is_set():
+        raise Cancelled
+
+
+def notify(message: Message) -> None:
+    """Tells the user something that they should know about their run."""
+    _current().notice(message)
+
+
+def announce(stage: Message) -> None:
+    """Names a stage that will take a while."""
+    stop_if_cancelled()
+    _current().progress(stage, None)
+
+
+def ticker(stage: Message) -> Callable[[float], None]:
+    """A function to call with the share done. It reports only once the stage has proved slow."""
+    monitor = _current()
     due = time.monotonic() + QUIET_SECONDS
 
     def tick(share: float) -> None:
         nonlocal due
+        if monitor.cancelled.is_set():
+            raise Cancelled
         if time.monotonic() >= due:
-            log.info("%s: %d%%", stage, 100 * share)
+            monitor.progress(stage, share)
             due = time.monotonic() + 2 * QUIET_SECONDS
 
     return tick

@@ -4,6 +4,9 @@ import shutil
 import pytest
 from hypothesis import settings
 
+# The tests read English, whatever the machine displays.
+os.environ["REPORTGEN_LANG"] = "en"
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 

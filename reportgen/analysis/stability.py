@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from reportgen.messages import Message
 from reportgen.methods import Resampler
 from reportgen.progress import ticker
 from reportgen.results import NOISE, Floats, Ints, Stability
@@ -12,7 +13,7 @@ def bootstrap(labels: Ints, resampler: Resampler, seed: int) -> Stability:
     reported = labels[resampler.rows]
     # A stream of its own: the method may have chosen `rows` with the bare seed.
     random = np.random.default_rng([seed, 1])
-    tick = ticker("Bootstrap")
+    tick = ticker(Message("stage.bootstrap"))
     scores = np.empty((resampler.resamples, n_clusters))
     for resample in range(resampler.resamples):
         draws = random.integers(size, size=size)

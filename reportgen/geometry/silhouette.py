@@ -12,6 +12,7 @@ import numpy as np
 from reportgen.geometry.distance import blocks, in_parallel, working_points
 from reportgen.geometry.index import Index
 from reportgen.geometry.sums import GroupSums
+from reportgen.messages import Message
 from reportgen.progress import ticker
 from reportgen.results import NOISE, Floats, Ints, Score, Silhouette, Space
 
@@ -114,7 +115,7 @@ def _distances_to_clusters(points: Floats, sizes: Ints, order: float) -> tuple[F
     ]
     own_sum, nearest_mean = np.zeros(count), np.full(count, np.inf)
     to_cluster = np.zeros(count)  # from each later point to the strips of the cluster in hand
-    tick = ticker("Silhouette")
+    tick = ticker(Message("stage.silhouette"))
     outcomes = in_parallel(lambda strip: sums(points[strip[1] : strip[2]], strip[1]), strips)
     for (cluster, top, bottom, end), (by_group, by_point) in zip(strips, outcomes, strict=True):
         own_sum[top:bottom] = to_cluster[top:bottom] + by_group[:, 0]
@@ -186,7 +187,7 @@ def _some_widths(points: Floats, order: float, partitions: Sequence[Ints], rows:
 
     tasks = blocks(len(rows), max(len(sizes), 2**20 // sums.height), 2**20)
     widths = np.empty((len(partitions), len(rows)))
-    tick = ticker("Silhouette")
+    tick = ticker(Message("stage.silhouette"))
     for block, outcome in zip(tasks, in_parallel(widths_of, tasks), strict=True):
         widths[:, block] = outcome
         tick(block.stop / len(rows))

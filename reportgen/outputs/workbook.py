@@ -20,6 +20,7 @@ import numpy as np
 from rustpy_xlsxwriter import Format, write_worksheets
 
 from reportgen.clock import fixed_time
+from reportgen.messages import Message
 from reportgen.progress import log, ticker
 from reportgen.results import Column, Table
 
@@ -71,7 +72,7 @@ def write_workbook(path: Path, tables: Sequence[Table]) -> None:
 
 def _progress(tables: Sequence[Table]) -> Callable[[Table, float], None]:
     """Takes a sheet and the share of it that is written."""
-    tick, sizes = ticker("Workbook"), [_size(table) for table in tables]
+    tick, sizes = ticker(Message("stage.workbook")), [_size(table) for table in tables]
     before = dict(zip((table.name for table in tables), accumulate(sizes, initial=0), strict=False))
     return lambda table, share: tick((before[table.name] + share * _size(table)) / sum(sizes))
 

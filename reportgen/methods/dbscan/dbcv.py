@@ -8,6 +8,7 @@ counts as noise, and the weights are over all samples.
 import numpy as np
 
 from reportgen.geometry.distance import blocks, in_parallel, working_points
+from reportgen.messages import Message
 from reportgen.progress import ticker
 from reportgen.results import NOISE, Flags, Floats, Ints, Score, Space
 
@@ -30,7 +31,7 @@ def dbcv_score(space: Space, labels: Ints) -> Score:
     points = working_points(space.points[labels != NOISE], 2)
     owners = labels[labels != NOISE]
     inner_points, inner_cores, sparseness = [], [], np.empty(len(clusters))
-    tick = ticker("DBCV")
+    tick = ticker(Message("stage.dbcv"))
     for position, cluster in enumerate(clusters):
         members = points[owners == cluster]
         cores, is_inner, sparseness[position] = _examine_cluster(members)

@@ -14,6 +14,7 @@ import numpy as np
 from reportgen.geometry.agreement import adjusted_rand
 from reportgen.geometry.distance import metric_arguments, pairwise
 from reportgen.geometry.index import TREE_FEATURES
+from reportgen.messages import Message
 from reportgen.methods.dbscan.labelling import Labeller
 from reportgen.methods.dbscan.results import EpsChoice
 from reportgen.methods.dbscan.workspace import Workspace
@@ -121,7 +122,7 @@ def _trials(
     precedence = np.arange(len(table.sites))
     descending = sorted(grid, reverse=True)
     trials, labels = {}, None
-    tick = ticker("Choosing eps")
+    tick = ticker(Message("stage.eps"))
     for eps in descending:
         labeller = Labeller(table, workspace.radius(eps))
         labels = labeller.labels(labeller.core(k), coarser=labels, precedence=precedence)

@@ -8,6 +8,7 @@ import numpy as np
 
 from reportgen.geometry.agreement import adjusted_rand
 from reportgen.geometry.silhouette import silhouettes
+from reportgen.messages import Message
 from reportgen.methods.dbscan.labelling import Labeller
 from reportgen.methods.dbscan.results import HOLDING_ARI, DbscanFit, GridCell, Sensitivity
 from reportgen.methods.dbscan.workspace import Workspace, min_samples_grid
@@ -76,7 +77,7 @@ def _partitions(
     survey = workspace.survey
     partitions: dict[Setting, Ints] = {}
     coarser = None
-    tick = ticker("Sensitivity")
+    tick = ticker(Message("stage.sensitivity"))
     for eps in reversed(eps_values):
         labeller = Labeller(survey.table, workspace.radius(eps))
         for count in counts:

@@ -6,6 +6,7 @@ import numpy as np
 
 from reportgen.geometry.distance import blocks, in_parallel, pairwise
 from reportgen.geometry.index import Index
+from reportgen.messages import Message
 from reportgen.progress import ticker
 from reportgen.results import Floats, Ints
 
@@ -50,7 +51,7 @@ class NeighbourTable:
         self.width = min(width, len(sites))
         self.distances = np.empty((self.width, len(sites)))
         self.neighbours = np.empty((self.width, len(sites)), np.int32)
-        tick = ticker("Nearest neighbours")
+        tick = ticker(Message("stage.neighbours"))
         for block in blocks(len(sites), self.width, 2**19):
             distances, neighbours = self._index.nearest(sites.points[block], self.width)
             self.distances[:, block], self.neighbours[:, block] = distances.T, neighbours.T
@@ -82,7 +83,7 @@ class NeighbourTable:
         if k > TREE_SHARE * weights.sum():
             return self._by_all_pairs(k, which, weights)
         pending, width = np.arange(len(which)), max(k, 2 * self.width)
-        tick = ticker("k-distances")
+        tick = ticker(Message("stage.neighbours"))
         while len(pending):
             width = min(width, len(self.sites))
             for block in blocks(len(pending), width, 2**21):
@@ -102,7 +103,7 @@ class NeighbourTable:
             return distances[:, k - 1]
 
         found, tasks = np.empty(len(which)), blocks(len(which), len(rows))
-        tick = ticker("k-distances")
+        tick = ticker(Message("stage.neighbours"))
         for block, outcome in zip(tasks, in_parallel(kth, tasks), strict=True):
             found[block] = outcome
             tick(block.stop / len(which))

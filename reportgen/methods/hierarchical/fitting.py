@@ -5,10 +5,11 @@ import numpy as np
 from reportgen.errors import Refusal
 from reportgen.geometry.silhouette import silhouettes
 from reportgen.geometry.space import widened
+from reportgen.messages import Message
 from reportgen.methods.hierarchical.cophenetic import cophenetic_correlation
 from reportgen.methods.hierarchical.results import Candidate, TreeFit
 from reportgen.methods.hierarchical.tree import MAX_ROWS, cut, grow, package_for
-from reportgen.progress import log
+from reportgen.progress import announce
 from reportgen.results import Clustering, Floats, Space
 from reportgen.settings import Settings
 
@@ -21,7 +22,7 @@ def fit(space: Space, settings: Settings) -> Clustering[TreeFit]:
     rows = len(space.points)
     _check(space, settings)
     if rows >= SLOW_ROWS:
-        log.info("Building the tree of %s rows", f"{rows:,}")
+        announce(Message("stage.tree", rows=rows))
     merges = grow(space, settings.linkage)
     heights = merges[:, 2]
 
