@@ -18,7 +18,6 @@ from reportgen.results import Analysis, Source, Space
 from reportgen.settings import Settings
 
 DISTRIBUTIONS = {
-    "fastcluster": "fastcluster",
     "numpy": "numpy",
     "python_calamine": "python-calamine",
     "scipy": "scipy",

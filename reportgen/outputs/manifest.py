@@ -15,15 +15,7 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 
 # Those that bear on the numbers, the figures or the reading of the input.
-LIBRARIES = (
-    "numpy",
-    "scipy",
-    "scikit-learn",
-    "numba",
-    "fastcluster",
-    "python-calamine",
-    "matplotlib",
-)
+LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "python-calamine", "matplotlib")
 
 
 def write_manifest(

@@ -12,6 +12,9 @@ from reportgen.resources import TEMPLATES
 from reportgen.wording import sandbox
 from reportgen.wording.values import Anchors, Markdown, keyed
 
+# Phrases of earlier releases that no report says any more. Overrides may still hold them.
+RETIRED = {"tree.method.program.fastcluster"}
+
 
 class Phrases:
     def __init__(self, lang: str, overrides: Path | None = None) -> None:
@@ -20,6 +23,7 @@ class Phrases:
             key: (source, f"{file}: {key}")
             for file in phrase_files(overrides, lang)
             for key, source in _entries(read_config(file), file)
+            if key not in RETIRED
         }
         self.live: Mapping[str, Any] = {}  # values that any phrase may use
 

@@ -88,5 +88,4 @@ def caveats(c: Context) -> Sentences:
 
 @parts.text
 def reproducibility(c: Context) -> Sentences:
-    libraries = ["NumPy", "SciPy"] + ["fastcluster"] * (fit(c).computed_by == "fastcluster")
-    yield from data.reproducibility(c, libraries, seeded=False)
+    yield from data.reproducibility(c, ["NumPy", "SciPy"], seeded=False)

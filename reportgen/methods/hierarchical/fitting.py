@@ -53,7 +53,7 @@ def fit(space: Space, settings: Settings) -> Clustering[TreeFit]:
         cut_on_tie=on_tie,
         candidates=candidates,
         cophenetic=cophenetic_correlation(space, merges),
-        computed_by=package_for(rows),
+        computed_by=package_for(rows, settings.linkage),
         cut_on_merge=on_merge,
     )
     return Clustering(cut(merges, n_clusters), parameters, details)

@@ -20,8 +20,7 @@ class TreeFit:
     cut_on_tie: bool  # the last merge made and the first not made have the same height
     candidates: tuple[Candidate, ...]  # with --clusters auto, else empty
     cophenetic: Score  # reason for no value: `undefined`
-    # The package whose `linkage(pdist(points), method)` gave the tree: `scipy` or `fastcluster`.
-    computed_by: str = "scipy"
+    computed_by: str = "scipy"  # or `reportgen`: see `tree.package_for`
     cut_on_merge: bool = False  # a merge lies at exactly the height typed, and was made
 
 

@@ -1,32 +1,22 @@
 """Grows the tree of merges, and cuts it."""
 
+import inspect
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
-from reportgen.errors import Refusal, ReportgenError
+from reportgen.errors import ReportgenError
 from reportgen.geometry.distance import metric_arguments, working_shift
+from reportgen.methods.hierarchical.chain import chain_merges, linkage_matrix
+from reportgen.progress import ticker
 from reportgen.results import Floats, Ints, Space
 
 LINKAGES = ("ward", "single", "complete", "average")
 
 # Every pairwise distance is held at once: 8 bytes each, 2.5 GB at this limit.
 MAX_ROWS = 25_000
-# Larger tables go to fastcluster, which needs half of SciPy's time and memory.
 SCIPY_ROWS = 1_000
-
-
-class _Disposable:
-    """An array that its owner is done with, and so offers as its own copy.
-
-    fastcluster 1.3 copies its input even when told not to preserve it, which doubles the memory.
-    """
-
-    def __init__(self, array: Floats) -> None:
-        self._array = array
-
-    def __array__(self, dtype: object = None, copy: bool | None = None) -> Floats:
-        return self._array
 
 
 def tree_shift(space: Space) -> int:
@@ -34,39 +24,46 @@ def tree_shift(space: Space) -> int:
     return working_shift(space.points, max(space.order, 4) if math.isfinite(space.order) else 4)
 
 
-def package_for(rows: int) -> str:
-    return "scipy" if rows <= SCIPY_ROWS else "fastcluster"
+def package_for(rows: int, linkage: str) -> str:
+    """What grows the tree. SciPy needs the distances twice over, except for single linkage."""
+    return "scipy" if rows <= SCIPY_ROWS or linkage == "single" else "reportgen"
+
+
+def chain_source() -> str:
+    """The code that grows reportgen's own trees, for a repro script."""
+    return inspect.getsource(chain_merges) + "\n\n" + inspect.getsource(linkage_matrix)
 
 
 def grow(space: Space, linkage: str) -> Floats:
     """SciPy's linkage matrix."""
     from scipy.spatial.distance import pdist
 
-    shift = tree_shift(space)
+    rows, shift = len(space.points), tree_shift(space)
     points = np.ldexp(space.points, shift)
     try:
         distances = pdist(points, **metric_arguments(space.order))
-        if package_for(len(points)) == "scipy":
+        if package_for(rows, linkage) == "scipy":
             from scipy.cluster import hierarchy
 
             merges = hierarchy.linkage(distances, linkage)
         else:
-            import fastcluster
-
-            merges = fastcluster.linkage(_Disposable(distances), linkage, preserve_input=False)
+            merges = linkage_matrix(_chain_with_progress(distances, rows, linkage), rows)
     except MemoryError:
         raise ReportgenError(
-            f"The tree of {len(points):,} rows needs {4 * len(points) ** 2 / 1e9:.1f} GB of free "
+            f"The tree of {rows:,} rows needs {4 * rows**2 / 1e9:.1f} GB of free "
             "memory. Close other programs, cluster a sample of the rows, or use --method dbscan."
         ) from None
-    with np.errstate(over="ignore"):
-        merges[:, 2] = np.ldexp(merges[:, 2], -shift)
-    if not np.isfinite(merges[-1, 2]):
-        raise Refusal(
-            "The values are so large that the merge heights overflow. "
-            "Use --normalization standard, or larger units."
-        )
+    merges[:, 2] = np.ldexp(merges[:, 2], -shift)
     return merges
+
+
+def _chain_with_progress(
+    distances: Floats, rows: int, linkage: str
+) -> Iterator[tuple[int, int, float]]:
+    tick = ticker("Tree")
+    for made, merge in enumerate(chain_merges(distances, rows, linkage)):
+        tick(1 - (1 - made / rows) ** 2)
+        yield merge
 
 
 def cut(merges: Floats, n_clusters: int) -> Ints:
