@@ -219,7 +219,7 @@ def refresh(thesis: Path, result: Path, output: Path) -> None:
     THESIS is a .docx file that holds a chapter of the same analysis as the folder RESULT. It is
     never written to.
     """
-    from reportgen.revise.refresh import refresh
+    from reportgen.revise.refreshing import refresh
 
     _print(refresh(thesis, result, output).lines())
     click.echo(output)

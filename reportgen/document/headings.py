@@ -2,8 +2,9 @@
 
 from lxml import etree
 
+from reportgen.document.package import Package
 from reportgen.document.styles import HEADINGS, Styles
-from reportgen.document.wordml import Element, Package, W, find, insert, put, value, w
+from reportgen.document.wordml import Element, W, find, insert, put, value, w
 
 NUMBERED_LEVELS = 4
 

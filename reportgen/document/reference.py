@@ -1,22 +1,19 @@
 """Builds the reference DOCX from which the engines take styles, numbering and the page."""
 
-import zipfile
-import zlib
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass
-from pathlib import Path
 
 from lxml import etree
 
 from reportgen.document.headings import number_headings
 from reportgen.document.look import A4, POINTS_PER_CM, Look, chosen, look_of
+from reportgen.document.package import Package, TooLarge
 from reportgen.document.styles import Styles
 from reportgen.document.wordml import (
     DOCUMENT,
     RELATIONS,
     Element,
-    Package,
     R,
     W,
     find,
@@ -46,16 +43,6 @@ _KEPT_OPTIONS = {
         "themeFontLang",
     )
 }
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    etree.XMLSyntaxError,
-    EOFError,
-    KeyError,
-    NotImplementedError,
-    RuntimeError,
-    ValueError,
-)
 
 
 @dataclass(frozen=True)
@@ -76,25 +63,19 @@ def build_reference(settings: Settings, chapter_label: str) -> tuple[Package, Wo
     if path is None:
         return _prepare(Package(), settings, chapter_label)
     try:
-        return _prepare(_read(path), settings, chapter_label)
+        return _prepare(Package.read(path, MAX_UNPACKED_BYTES), settings, chapter_label)
     except OSError as error:
         raise Refusal(f"--reference-doc: cannot read '{path}': {error.strerror}.") from None
-    except _DAMAGE:
+    except TooLarge:
+        raise Refusal(
+            f"--reference-doc: '{path}' unpacks to over {MAX_UNPACKED_BYTES >> 20} MB."
+            " Delete its pictures; only its styles, headers and footers are used."
+        ) from None
+    except (KeyError, ValueError):
         raise Refusal(
             f"--reference-doc: '{path}' is not a readable .docx file. Open it in Word or WPS,"
             " remove any password, and save it as a Word Document (.docx)."
         ) from None
-
-
-def _read(path: Path) -> Package:
-    with zipfile.ZipFile(path) as archive:
-        if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise Refusal(
-                f"--reference-doc: '{path}' unpacks to over {MAX_UNPACKED_BYTES >> 20} MB."
-                " Delete its pictures; only its styles, headers and footers are used."
-            )
-        archive.getinfo(DOCUMENT)
-        return Package({name: archive.read(name) for name in archive.namelist()})
 
 
 def _prepare(package: Package, settings: Settings, chapter_label: str) -> tuple[Package, WordFacts]:
@@ -193,6 +174,7 @@ def _wants_page_numbers(package: Package, section: Element) -> bool:
 
 def _add_page_numbers(package: Package, section: Element, styles: Styles) -> None:
     link = package.add("word/footer1.xml", "footer", (_PARTS / "footer.xml").read_bytes())
-    put(package.xml("word/footer1.xml"), "p/pPr/pStyle", val=styles.ids["footer"])
+    footer, _ = package.linked(package.main, link) or ("", b"")
+    put(package.xml(footer), "p/pPr/pStyle", val=styles.ids["footer"])
     attributes = {w("type"): "default", f"{{{R}}}id": link}
     insert(section, etree.Element(w("footerReference"), attributes))

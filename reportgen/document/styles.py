@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterator
 
 from reportgen.document.look import Look
+from reportgen.document.package import Package
 from reportgen.document.sample import body_format
-from reportgen.document.wordml import DOCUMENT, Element, Package, W, insert, parse, put, value, w
+from reportgen.document.wordml import DOCUMENT, Element, W, insert, parse, put, value, w
 from reportgen.resources import TEMPLATES
 
 HEADINGS = tuple(f"heading {level}" for level in range(1, 7))

@@ -1,8 +1,4 @@
-"""Just enough of the DOCX package and its XML to prepare a reference document."""
-
-import posixpath
-import zipfile
-from pathlib import Path
+"""Reads and edits WordprocessingML, the XML of a DOCX file."""
 
 from lxml import etree
 
@@ -10,9 +6,6 @@ Element = etree._Element
 
 W = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 R = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-_PACKAGE = "http://schemas.openxmlformats.org/package/2006"
-_CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.{}+xml"
-TYPES = "[Content_Types].xml"
 DOCUMENT = "word/document.xml"
 RELATIONS = "word/_rels/document.xml.rels"
 
@@ -37,17 +30,6 @@ _ORDER = {
     "sectPr": "headerReference footerReference footnotePr endnotePr type pgSz pgMar paperSrc"
     " pgBorders lnNumType pgNumType cols formProt vAlign noEndnote titlePg textDirection bidi"
     " rtlGutter docGrid printerSettings",
-}
-
-_EMPTY = {
-    TYPES: f'<Types xmlns="{_PACKAGE}/content-types"><Default Extension="rels" ContentType='
-    '"application/vnd.openxmlformats-package.relationships+xml"/><Default Extension="xml"'
-    f' ContentType="application/xml"/><Override PartName="/{DOCUMENT}"'
-    f' ContentType="{_CONTENT_TYPE.format("document.main")}"/></Types>',
-    "_rels/.rels": f'<Relationships xmlns="{_PACKAGE}/relationships"><Relationship Id="rId1"'
-    f' Type="{R}/officeDocument" Target="{DOCUMENT}"/></Relationships>',
-    RELATIONS: f'<Relationships xmlns="{_PACKAGE}/relationships"/>',
-    DOCUMENT: f'<w:document xmlns:w="{W}" xmlns:r="{R}"><w:body/></w:document>',
 }
 
 
@@ -90,68 +72,3 @@ def put(parent: Element, path: str, **attributes: object) -> Element:
         else:
             parent.set(w(name), str(setting))
     return parent
-
-
-class Package:
-    """The parts of a DOCX file. XML parts are parsed when first asked for."""
-
-    def __init__(self, parts: dict[str, bytes] | None = None) -> None:
-        self.parts = parts or {name: text.encode() for name, text in _EMPTY.items()}
-        self._trees: dict[str, Element] = {}
-
-    def xml(self, name: str) -> Element:
-        if name not in self._trees:
-            self._trees[name] = parse(self.parts[name])
-        return self._trees[name]
-
-    def add(self, name: str, kind: str, data: bytes) -> str:
-        """Adds a part of the main document and returns the id of the link to it."""
-        self.parts[name] = data
-        types, relations = self.xml(TYPES), self.xml(RELATIONS)
-        etree.SubElement(
-            types,
-            f"{{{_PACKAGE}/content-types}}Override",
-            PartName=f"/{name}",
-            ContentType=_CONTENT_TYPE.format(kind),
-        )
-        taken = {relation.get("Id") for relation in relations}
-        link = next(f"rId{n}" for n in range(1, len(taken) + 2) if f"rId{n}" not in taken)
-        etree.SubElement(
-            relations,
-            f"{{{_PACKAGE}/relationships}}Relationship",
-            Id=link,
-            Type=f"{R}/{kind}",
-            Target=posixpath.basename(name),
-        )
-        return link
-
-    def ensure(self, kind: str, data: bytes) -> Element:
-        """The styles, numbering or settings part, added from `data` where it is absent."""
-        name = f"word/{kind}.xml"
-        if name not in self.parts:
-            self.add(name, kind, data)
-        return self.xml(name)
-
-    def drop_unlinked(self) -> None:
-        """Removes every part to which no chain of links leads."""
-        kept, waiting = {TYPES}, [""]
-        while waiting:
-            folder, name = posixpath.split(waiting.pop())
-            links = posixpath.join(folder, "_rels", f"{name}.rels")
-            if links in self.parts and links not in kept:
-                kept.add(links)
-                for link in self.xml(links):
-                    target = posixpath.join(folder, link.get("Target", ""))
-                    waiting.append(posixpath.normpath(target).lstrip("/"))
-                    kept.add(waiting[-1])
-        self.parts = {name: data for name, data in self.parts.items() if name in kept}
-        for entry in list(self.xml(TYPES)):
-            if entry.get("PartName", f"/{TYPES}")[1:] not in self.parts:
-                self.xml(TYPES).remove(entry)
-
-    def save(self, path: Path) -> None:
-        with zipfile.ZipFile(path, "w") as archive:
-            for name, data in self.parts.items():
-                if name in self._trees:
-                    data = etree.tostring(self._trees[name], encoding="UTF-8", standalone=True)
-                archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)

@@ -9,8 +9,9 @@ from docx.enum.style import WD_STYLE_TYPE
 from docx.shared import Cm, Pt
 from PIL import Image
 
+from reportgen.document.package import Package
 from reportgen.document.project import check_inputs
-from reportgen.document.wordml import Package, W
+from reportgen.document.wordml import W
 from reportgen.errors import Refusal
 from reportgen.settings import Layout, Settings
 from tests.document.chapters import (

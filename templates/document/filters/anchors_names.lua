@@ -1,5 +1,5 @@
 -- The names of anchors and rosters. They are a stored format: docs/refresh.md describes it, and
--- reportgen/revise/refresh/names.py reads it.
+-- reportgen/refresh/names.py reads it.
 
 local DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 local ENTRIES_PER_PAGE = 3

@@ -1,0 +1,130 @@
+"""Finds one analysis's anchors in a Word file, and what each of them holds."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from reportgen.document.package import Package
+from reportgen.refresh.bookmarks import Bookmark, bookmarks
+from reportgen.refresh.names import FORMAT, HEAD, Kind, Name
+from reportgen.refresh.ooxml import (
+    MATH,
+    NAME,
+    REVISIONS,
+    RUN,
+    TABLE,
+    Element,
+    content_of,
+    enclosing,
+    is_live,
+    paragraph_of,
+    plain_text,
+)
+
+
+@dataclass(eq=False)
+class Anchor(Bookmark):
+    name: Name
+    leaves: list[Element] = field(default_factory=list)  # those that are not deleted
+    inner: list["Anchor"] = field(default_factory=list)
+    outer: "Anchor | None" = None
+    intact: bool = False  # its own text is as generated, whatever became of the inner anchors
+
+    @property
+    def untouched(self) -> bool:
+        return self.intact and all(anchor.intact for anchor in self.inner)
+
+    @property
+    def text(self) -> str:
+        return plain_text(self.leaves)
+
+    @property
+    def paragraph(self) -> Element:
+        return paragraph_of(self.leaves[0])
+
+
+class AnchoredText:
+    """The part of a file that one analysis generated."""
+
+    def __init__(self, package: Package, analysis: str) -> None:
+        self.package = package
+        self.analysis = analysis
+        self.anchors: list[Anchor] = []  # those that hold something, in the order of the text
+        self.emptied: list[Anchor] = []  # left behind by changes since accepted or rejected
+        self.notes: list[Anchor] = []
+        self.roster_pages: list[Bookmark] = []
+        self.pages_by_table: dict[Element | None, list[Bookmark]] = defaultdict(list)
+        self.other_analyses: set[str] = set()
+        self.has_newer_format = False
+        self._slots: dict[tuple[str, str], list[Anchor]] = defaultdict(list)
+        for bookmark in bookmarks(package):
+            self._take(bookmark)
+
+    def of(self, *kinds: Kind) -> list[Anchor]:
+        return [anchor for anchor in self.anchors if anchor.name.kind in kinds]
+
+    def at(self, kind: Kind, slot: str) -> list[Anchor]:
+        return self._slots.get((kind, slot), [])
+
+    def first(self, kind: Kind, slot: str, part: str | None = None) -> Anchor | None:
+        return next((a for a in self.at(kind, slot) if part in (None, a.name.part)), None)
+
+    def _take(self, bookmark: Bookmark) -> None:
+        head = HEAD.match(bookmark.start.get(NAME, ""))
+        if head is None:
+            return
+        if head["analysis"].lower() != self.analysis:
+            self.other_analyses.add(head["analysis"].lower())
+            return
+        if head["format"] > FORMAT:
+            self.has_newer_format = True
+            return
+        name = Name.parse(head.string)
+        if name is None:
+            self.roster_pages.append(bookmark)
+            self.pages_by_table[enclosing(bookmark.start, TABLE)].append(bookmark)
+            return
+        anchor = Anchor(bookmark.start, bookmark.end, bookmark.story, name)
+        if name.kind == Kind.NOTE:
+            self.notes.append(anchor)
+            return
+        _leave_formulas(anchor)
+        anchor.leaves = [leaf for leaf in anchor.extent() if is_live(leaf)]
+        if _holds_something(anchor):
+            self.anchors.append(anchor)
+            self._slots[name.kind, name.slot].append(anchor)
+            if name.kind == Kind.SENTENCE:
+                self._settle_overlap(self._slots[name.kind, name.slot])
+        elif next(anchor.extent(), None) is None:
+            self.emptied.append(anchor)
+
+    def _settle_overlap(self, versions: list[Anchor]) -> None:
+        """A sentence and its replacement overlap where they share a formula. Whether the change
+        was accepted or rejected, the anchor of the text that is left reaches further."""
+        if len(versions) < 2 or set(versions[-2].leaves).isdisjoint(versions[-1].leaves):
+            return
+        earlier, later = versions[-2:]
+        last = next(leaf for leaf in reversed(later.leaves) if content_of(leaf))
+        spent = later if last in earlier.leaves else earlier
+        versions.remove(spent)
+        self.anchors.remove(spent)
+        leaves = (*earlier.extent(), *later.extent())
+        if all(enclosing(leaf, *REVISIONS) is None for leaf in leaves):
+            self.emptied.append(spent)
+
+
+def _leave_formulas(anchor: Anchor) -> None:
+    """Word moves a bookmark that touches a formula into it."""
+    for formula in anchor.start.iterancestors(*MATH):
+        formula.addprevious(anchor.start)
+    for formula in anchor.end.iterancestors(*MATH):
+        formula.addnext(anchor.end)
+
+
+def _holds_something(anchor: Anchor) -> bool:
+    if anchor.name.kind == Kind.FIGURE:
+        return any(leaf.find(".//{*}blip") is not None for leaf in anchor.leaves)
+    if anchor.name.kind == Kind.EQUATION:
+        return any(leaf.tag in MATH for leaf in anchor.leaves)
+    # LibreOffice leaves the formulas of a deleted sentence behind.
+    counted = (leaf for leaf in anchor.leaves if leaf.tag == RUN or anchor.name.kind == Kind.CELL)
+    return bool(plain_text(counted))

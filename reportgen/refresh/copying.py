@@ -1,0 +1,177 @@
+"""Copies content from the new report so that it is at home in the thesis."""
+
+import hashlib
+from copy import deepcopy
+from dataclasses import replace
+from functools import cached_property
+from itertools import count
+from posixpath import splitext
+
+from reportgen.refresh.anchors import Anchor, AnchoredText
+from reportgen.refresh.bookmarks import Bookmark, BookmarkMaker
+from reportgen.refresh.names import HEAD, Kind, Name
+from reportgen.refresh.ooxml import (
+    EMBED,
+    END,
+    ID,
+    NAME,
+    PPR,
+    RPR,
+    RUN,
+    START,
+    VAL,
+    WP,
+    A,
+    Element,
+    P,
+    W,
+    clean_copy,
+    element,
+    put_after,
+    remove,
+    serialised,
+)
+from reportgen.refresh.roster import is_chapter_page, restamped
+from reportgen.refresh.styles import Styles
+from reportgen.refresh.tracking import Tracker
+
+
+class Copier:
+    def __init__(
+        self,
+        thesis: AnchoredText,
+        fresh: AnchoredText,
+        maker: BookmarkMaker,
+        track: Tracker,
+        generation: str,
+    ) -> None:
+        self._thesis, self._fresh = thesis, fresh
+        self._bookmarks, self._track, self._generation = maker, track, generation
+        self._styles = Styles(thesis.package, fresh.package)
+        self._pictures: dict[tuple[str, str], str] = {}
+        self.roster_pages: list[Bookmark] = []  # the copied ones, which are still to be filled in
+        self.dropped_footnote = False
+
+    def inlines(self, new: Anchor, like: Anchor | None = None) -> list[Element]:
+        """An anchor with what it holds, formatted `like` the text that it replaces or joins."""
+        holder = element("p")
+        for node in (new.start, *new.start.itersiblings()):
+            holder.append(deepcopy(node))
+            if node is new.end:
+                break
+        self._adopt(holder, new.story, like.story if like else self._thesis.package.main)
+        model = _run_properties(like) if like else None
+        if model is not None and new.name.kind != Kind.FIGURE:
+            for run in holder.iter(RUN):
+                _format_like(run, model)
+        return list(holder)
+
+    def block(self, block: Element) -> Element:
+        copy = deepcopy(block)
+        copy.tail = None
+        own = copy.find(PPR)
+        learnt = self._paragraph_looks.get(serialised(own)) if copy.tag == P else None
+        if own is not None and learnt is not None:
+            remove(own)
+        self._adopt(copy, self._fresh.package.main, self._thesis.package.main)
+        if own is not None and learnt is not None:
+            copy.insert(0, clean_copy(learnt))
+        return copy
+
+    def drawing_id(self) -> str:
+        return str(next(self._drawing_ids))
+
+    @cached_property
+    def _drawing_ids(self) -> "count[int]":
+        package = self._thesis.package
+        used = [
+            int(number)
+            for story in package.stories()
+            for drawing in package.xml(story).iter(f"{WP}docPr")
+            if (number := drawing.get("id", "")).isdecimal() and int(number) < 2**30
+        ]
+        return count(max(used, default=0) + 1000)  # clear of those in headers and footers
+
+    @cached_property
+    def _paragraph_looks(self) -> dict[bytes, Element]:
+        """The commonest formatting that the student has given to each kind of our paragraphs."""
+        seen: dict[bytes, dict[bytes, list[Element]]] = {}
+        for old in self._thesis.of(Kind.SENTENCE):
+            new = self._fresh.first(Kind.SENTENCE, old.name.slot)
+            if new and (theirs := old.paragraph.find(PPR)) is not None:
+                looks = seen.setdefault(serialised(new.paragraph.find(PPR)), {})
+                looks.setdefault(serialised(clean_copy(theirs)), []).append(theirs)
+        return {ours: max(looks.values(), key=len)[0] for ours, looks in seen.items()}
+
+    def _adopt(self, copy: Element, source: str, story: str) -> None:
+        for link in list(copy.iter(f"{W}hyperlink")):
+            put_after(link, link)  # a tracked change cannot hold a link, so only its text is kept
+            remove(link)
+        for note in list(copy.iter(f"{W}footnoteReference")):
+            self.dropped_footnote = True
+            remove(note)
+        for listed in list(copy.iter(f"{W}numPr")):
+            if listed.find(f"{W}numId[@{VAL}='0']") is None:
+                remove(listed)
+        for blip in copy.iter(f"{A}blip"):
+            blip.set(EMBED, self._picture(source, blip.get(EMBED), story))
+            del blip[:]
+        for drawing in copy.iter(f"{WP}docPr"):
+            drawing.set("id", self.drawing_id())
+        self._styles.translate(copy)
+        self._rename_bookmarks(copy, story)
+
+    def _rename_bookmarks(self, copy: Element, story: str) -> None:
+        ends = {end.get(ID): end for end in copy.iter(END)}
+        for start in list(copy.iter(START)):
+            end = ends.pop(start.get(ID), None)
+            if end is None:
+                remove(start)
+                continue
+            text = start.get(NAME, "")
+            if name := Name.parse(text):
+                text = self._bookmarks.free_name(str(replace(name, generation=self._generation)))
+            elif is_chapter_page(text):
+                self.roster_pages.append(Bookmark(start, end, story))
+            elif HEAD.match(text):
+                text = restamped(text, self._generation)
+            else:
+                text = self._bookmarks.free_name(text)
+            start.set(NAME, text)
+            start.set(ID, self._track.new_id())
+            end.set(ID, start.get(ID, ""))
+        for end in ends.values():
+            remove(end)
+
+    def _picture(self, source: str, link_id: str | None, story: str) -> str:
+        part, data = self._fresh.package.linked(source, link_id) or ("", b"")
+        if (story, part) not in self._pictures:
+            name = (
+                f"word/media/reportgen-{hashlib.sha256(data).hexdigest()[:12]}{splitext(part)[1]}"
+            )
+            kind = self._fresh.package.content_type(part)
+            self._pictures[story, part] = self._thesis.package.add(
+                name, "image", data, source=story, content_type=kind
+            )
+        return self._pictures[story, part]
+
+
+def _run_properties(anchor: Anchor) -> Element | None:
+    """Those of the anchor's first run of text, leaving aside a raised citation."""
+    nested = {leaf for child in anchor.inner for leaf in child.leaves}
+    runs = [leaf for leaf in anchor.leaves if leaf.find(f"{W}t") is not None]
+    run = next((run for run in runs if run not in nested), runs[0] if runs else None)
+    return None if run is None else run.find(RPR)
+
+
+def _format_like(run: Element, model: Element) -> None:
+    """A run with a format of its own, such as a raised citation, keeps that."""
+    own = run.find(RPR)
+    if own is None or all(child.tag in (f"{W}sz", f"{W}rFonts") for child in own):
+        hint = run.find(f"{RPR}/{W}rFonts")
+        if own is not None:
+            remove(own)
+        properties = clean_copy(model)
+        if hint is not None and properties.find(f"{W}rFonts") is None:
+            properties.insert(len(properties.findall(f"{W}rStyle")), hint)
+        run.insert(0, properties)

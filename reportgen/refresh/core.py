@@ -1,0 +1,144 @@
+"""Brings a thesis up to date with a newly generated Word file."""
+
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from reportgen.document import package
+from reportgen.document.package import Package
+from reportgen.errors import Refusal, reason
+from reportgen.messages import Message
+from reportgen.refresh.anchors import AnchoredText
+from reportgen.refresh.bookmarks import Bookmark
+from reportgen.refresh.clusters import Clusters
+from reportgen.refresh.comments import Words
+from reportgen.refresh.gaps import Gaps
+from reportgen.refresh.job import Job
+from reportgen.refresh.names import DIGITS
+from reportgen.refresh.objects import update_captions, update_equations, update_figures
+from reportgen.refresh.ooxml import Element, P, enclosing, put_after
+from reportgen.refresh.order import moved_sentences
+from reportgen.refresh.outcome import RefreshReport
+from reportgen.refresh.placing import insert_new
+from reportgen.refresh.recognise import recognise
+from reportgen.refresh.renumbering import Renumbering
+from reportgen.refresh.roster import Roster
+from reportgen.refresh.sentences import update_sentences
+from reportgen.refresh.tables import update_tables
+from reportgen.refresh.unanchored import flag_copies
+
+
+def refresh(
+    thesis: Path, report: Path, output: Path, *, analysis: str, words: Words
+) -> RefreshReport:
+    """Writes to `output` the thesis, with tracked changes that bring it up to date with `report`.
+
+    Only the anchors of `analysis` are touched. `words` gives the text of a comment by its key.
+    """
+    fresh = read_anchors(report, analysis)
+    with _refusing_damage(thesis):
+        job = Job(read_anchors(thesis, analysis), fresh, words)
+        _update(job, words)
+    if job.track.changed:
+        job.thesis.package.save(output)
+    else:
+        shutil.copyfile(thesis, output)
+    return job.report
+
+
+def read_anchors(path: Path, analysis: str) -> AnchoredText:
+    """The text that one analysis generated in a Word file. A file without any is refused."""
+    try:
+        with _refusing_damage(path):
+            text = AnchoredText(Package.read(path), analysis)
+    except OSError as error:
+        raise Refusal(Message("refresh.unreadable", path=path, reason=reason(error))) from None
+    if text.has_newer_format:
+        raise Refusal(Message("refresh.newer_format", path=path))
+    if not text.anchors and text.other_analyses:
+        others = sorted(text.other_analyses)
+        raise Refusal(Message("refresh.other_analysis", path=path, wanted=analysis, found=others))
+    if not text.anchors:
+        raise Refusal(Message("refresh.no_anchors", path=path))
+    recognise(text)
+    return text
+
+
+@contextmanager
+def _refusing_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except package.Locked:
+        raise Refusal(Message("refresh.locked", path=path)) from None
+    except package.Damaged:
+        raise Refusal(Message("refresh.damaged", path=path)) from None
+    except package.TooLarge:
+        gigabytes, megabytes = package.MAX_UNPACKED >> 30, package.MAX_XML >> 20
+        problem = Message(
+            "refresh.too_large",
+            path=path,
+            gigabytes=gigabytes,
+            megabytes=megabytes,
+            parts=package.MAX_PARTS,
+        )
+        raise Refusal(problem) from None
+
+
+def _update(job: Job, words: Words) -> None:
+    for anchor in job.thesis.emptied:
+        job.bookmarks.release(anchor)
+    numbers, gaps, clusters = Renumbering(job), Gaps(job), Clusters(job, words)
+    job.moved = moved_sentences(job)
+    placed = insert_new(job)
+    update_tables(job)
+    update_figures(job)
+    update_equations(job)
+    update_sentences(job)
+    update_captions(job)
+    clusters.flag()
+    if job.track.changed:
+        gaps.update()
+        numbers.update()
+        flag_copies(job)
+    job.comments.finish()
+    if job.track.changed:
+        _record(job, placed)
+        job.track.finish()
+    _add_notices(job)
+
+
+def _record(job: Job, placed: set[str]) -> None:
+    """The roster gains what was inserted and loses what the result dropped. What the student
+    deleted stays on it, and so stays deleted."""
+    if job.roster.pages:
+        present = {anchor.name.slot for anchor in job.thesis.anchors if anchor.name.is_unit}
+        for slot in sorted(present | placed):
+            if slot in job.fresh_roster:
+                job.roster.adopt(slot, job.fresh_roster, job.generation)
+            elif slot not in job.kept_slots:
+                job.roster.drop(slot)
+    _rewrite(job, job.roster, job.roster.pages + job.copier.roster_pages)
+    for roster in job.table_rosters:
+        _rewrite(job, roster, roster.pages)
+
+
+def _rewrite(job: Job, roster: Roster, pages: list[Bookmark]) -> None:
+    places: dict[Element | None, list[Bookmark]] = defaultdict(list)
+    for page in pages:
+        places[enclosing(page.start, P)].append(page)
+    for copy, old_pages in zip(DIGITS, places.values(), strict=False):
+        names = roster.names(job.thesis.analysis, copy)
+        put_after(old_pages[0].start, (node for name in names for node in job.bookmarks.pair(name)))
+    for page in pages:
+        page.remove()
+
+
+def _add_notices(job: Job) -> None:
+    if job.report.changes:
+        job.notice(Message("refresh.notice.own_text"))
+    if job.copier.dropped_footnote:
+        job.notice(Message("refresh.notice.footnotes"))
+    if job.track.has_formulas and not job.track.is_for_word:
+        job.notice(Message("refresh.notice.formulas"))

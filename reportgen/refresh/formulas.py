@@ -1,0 +1,84 @@
+"""Formulas in tracked changes, which Word and LibreOffice read differently."""
+
+from collections.abc import Callable
+from difflib import SequenceMatcher
+
+from reportgen.refresh.ooxml import (
+    MATH,
+    REMOVALS,
+    REVISIONS,
+    RPR,
+    Element,
+    M,
+    content_of,
+    element,
+    leaves_in,
+)
+
+_FORM = tuple(
+    M + tag for tag in ("acc", "bar", "d", "f", "nary", "num", "den", "rad", "sub", "sup", "t")
+)
+# What Word tracks apart from the characters in it, such as a fraction or a subscript.
+_OBJECTS = tuple(
+    M + tag
+    for tag in (
+        *("acc", "bar", "borderBox", "box", "d", "eqArr", "f", "func", "groupChr", "limLow"),
+        *("limUpp", "m", "nary", "phant", "rad", "sPre", "sSub", "sSubSup", "sSup"),
+    )
+)
+
+
+def shared_formulas(old: list[Element], new: list[Element]) -> dict[Element, Element]:
+    """For a formula among the `new` nodes, the one among the `old` leaves that it repeats.
+
+    These are left in place, untracked: LibreOffice would keep both the deleted and the inserted.
+    """
+    olds, news = _inner_formulas(old), _inner_formulas(new)
+    matcher = SequenceMatcher(None, [*map(_form, olds)], [*map(_form, news)], autojunk=False)
+    return {
+        news[second + step]: olds[first + step]
+        for first, second, size in matcher.get_matching_blocks()
+        for step in range(size)
+    }
+
+
+def has_objects(formula: Element) -> bool:
+    return next(formula.iter(*_OBJECTS), None) is not None
+
+
+def mark_parts(formula: Element, change: Callable[[], Element]) -> None:
+    """Puts a tracked change on each run and each object, as Word records one."""
+    for run in list(formula.iter(f"{M}r")):
+        if next(run.iterancestors(*REMOVALS), None) is None:
+            run.addprevious(mark := change())
+            mark.append(run)
+    for part in list(formula.iter(*_OBJECTS)):
+        tag = f"{part.tag!s}Pr"
+        properties = part.find(tag)
+        if properties is None:
+            part.insert(0, properties := part.makeelement(tag))
+        control = properties.find(f"{M}ctrlPr")
+        if control is None:
+            properties.append(control := part.makeelement(f"{M}ctrlPr"))
+        if next(control.iter(*REMOVALS), None) is None:
+            holder = next(control.iter(*REVISIONS), control)
+            mark = change()
+            mark.extend(holder.findall(RPR) or [_math_font()])
+            holder.append(mark)
+
+
+def _math_font() -> Element:
+    properties = element("rPr")
+    properties.append(element("rFonts", ascii="Cambria Math", hAnsi="Cambria Math"))
+    return properties
+
+
+def _inner_formulas(nodes: list[Element]) -> list[Element]:
+    """Only by text at both its ends can a sentence's anchor be told from its successor's."""
+    leaves = [leaf for leaf in leaves_in(nodes) if content_of(leaf)]
+    return [leaf for leaf in leaves[1:-1] if leaf.tag in MATH]
+
+
+def _form(formula: Element) -> str:
+    parts = formula.iter(*_FORM)
+    return "".join(part.text or "" if part.tag == f"{M}t" else str(part.tag) for part in parts)

@@ -1,0 +1,63 @@
+"""Word joins two tables that touch, so an empty paragraph stands between two equations."""
+
+from reportgen.refresh.anchors import AnchoredText
+from reportgen.refresh.job import Job
+from reportgen.refresh.ooxml import (
+    TABLE,
+    Element,
+    P,
+    W,
+    content_of,
+    element,
+    is_deleted_block,
+    leaves_in,
+)
+
+
+class Gaps:
+    """Made before the first edit, to see which empty paragraphs were there for that reason."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        blocks = _blocks(job.thesis)
+        self._neighbours = _neighbours(blocks)
+        self._gaps = set(_gaps(blocks))
+
+    def update(self) -> None:
+        job = self._job
+        model = next(iter(_gaps(_blocks(job.fresh))), None)
+        previous = None
+        for block, (before, after) in _neighbours(_blocks(job.thesis)).items():
+            was = self._neighbours.get(block)
+            is_spare = block in self._gaps and not (_is_table(previous) and _is_table(after))
+            if is_spare and was != (before, after) and job.track.delete_if_empty(block):
+                continue
+            is_bare = block.tag == TABLE and (after is None or after.tag == TABLE)
+            if is_bare and (was is None or was[1] is not after):
+                gap = element("p") if model is None else job.copier.block(model)
+                block.addnext(job.track.mark_inserted(gap))
+            previous = block
+
+
+def _blocks(chapter: AnchoredText) -> list[Element]:
+    blocks = chapter.package.xml(chapter.package.main).iterfind(f"{W}body/*")
+    return [block for block in blocks if block.tag in (P, TABLE) and not is_deleted_block(block)]
+
+
+def _neighbours(blocks: list[Element]) -> dict[Element, tuple[Element | None, Element | None]]:
+    padded = [None, *blocks, None]
+    return {block: (padded[place], padded[place + 2]) for place, block in enumerate(blocks)}
+
+
+def _gaps(blocks: list[Element]) -> list[Element]:
+    return [
+        block
+        for block, neighbours in _neighbours(blocks).items()
+        if block.tag == P
+        and all(map(_is_table, neighbours))
+        and not any(map(content_of, leaves_in(block)))
+    ]
+
+
+def _is_table(block: Element | None) -> bool:
+    return block is not None and block.tag == TABLE

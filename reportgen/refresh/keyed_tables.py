@@ -1,0 +1,159 @@
+"""Reads generated tables, in the thesis and in the new report, as rows and columns with keys."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from reportgen.refresh.anchors import Anchor, AnchoredText
+from reportgen.refresh.names import NONE, Kind, squeezed
+from reportgen.refresh.ooxml import (
+    CELL,
+    ROW,
+    TABLE,
+    Element,
+    W,
+    content_of,
+    enclosing,
+    is_deleted_row,
+    live_leaves,
+    plain_text,
+)
+from reportgen.refresh.roster import TABLE as TABLE_PAGE
+from reportgen.refresh.roster import Roster
+
+HEADER = NONE  # the key of the header row
+
+
+@dataclass(eq=False)
+class Cell:
+    node: Element
+    anchors: list[Anchor]
+
+    @cached_property
+    def leaves(self) -> list[Element]:
+        return live_leaves(self.node)
+
+    @cached_property
+    def text(self) -> str:
+        return plain_text(self.leaves)
+
+    @cached_property
+    def untouched(self) -> bool:
+        """Whether it holds nothing of the student's. An empty cell counts."""
+        ours = {leaf for anchor in self.anchors if anchor.untouched for leaf in anchor.leaves}
+        has_comment = self.node.find(f".//{W}commentReference") is not None
+        theirs = (squeezed(content_of(leaf)) for leaf in self.leaves if leaf not in ours)
+        return not has_comment and not any(theirs)
+
+
+@dataclass(eq=False)
+class Row:
+    node: Element
+    cells: list[Cell]
+    key: str | None  # None for a row of the student's own
+
+    @property
+    def untouched(self) -> bool:
+        return self.key is not None and all(cell.untouched for cell in self.cells)
+
+    @property
+    def anchors(self) -> list[Anchor]:
+        return [anchor for cell in self.cells for anchor in cell.anchors]
+
+    @property
+    def text(self) -> str:
+        return " | ".join(cell.text for cell in self.cells)
+
+
+@dataclass(eq=False)
+class KeyedTable:
+    """One generated table, which the student may have split into several."""
+
+    slot: str
+    tables: list[Element] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)
+
+    @property
+    def untouched(self) -> bool:
+        return all(row.untouched for row in self.rows)
+
+    @property
+    def anchors(self) -> list[Anchor]:
+        return [anchor for row in self.rows for anchor in row.anchors]
+
+    @property
+    def body(self) -> list[Row]:
+        return [row for row in self.rows if row.key not in (None, HEADER)]
+
+    @cached_property
+    def columns(self) -> list[str | None]:
+        """The key at each place in a row, by the latest anchor there; None for their own column."""
+        widths = Counter(len(row.cells) for row in self.rows if row.key)
+        width = widths.most_common(1)[0][0]
+        columns = []
+        for place in range(width):
+            cells = (row.cells[place] for row in self.rows if len(row.cells) == width)
+            names = [anchor.name for cell in cells for anchor in cell.anchors]
+            columns.append(max(names, key=lambda name: name.generation).case if names else None)
+        return columns
+
+    @cached_property
+    def by_key(self) -> dict[str | None, Row]:
+        return {row.key: row for row in self.rows}
+
+    def cell(self, row: str | None, column: str | None) -> Cell | None:
+        if row not in self.by_key or column is None or column not in self.columns:
+            return None
+        cells, place = self.by_key[row].cells, self.columns.index(column)
+        return cells[place] if place < len(cells) else None
+
+    def is_regular(self, row: Row) -> bool:
+        """Whether each of its cells stands in its own column, with none merged or shifted."""
+        return len(row.cells) == len(self.columns) and all(
+            anchor.name.case == column
+            for cell, column in zip(row.cells, self.columns, strict=True)
+            for anchor in cell.anchors
+        )
+
+    def roster(self, chapter: AnchoredText, newest: str) -> Roster:
+        pages = [page for table in self.tables for page in chapter.pages_by_table.get(table, ())]
+        # Word joins a replaced table to its successor while the change is pending.
+        pages = [
+            page for page in pages if not any(map(is_deleted_row, page.start.iterancestors(ROW)))
+        ]
+        return Roster(pages, TABLE_PAGE, newest)
+
+
+def read_tables(chapter: AnchoredText) -> tuple[list[KeyedTable], list[Anchor]]:
+    """The tables, and the cells' anchors that are no longer in a table."""
+    held: dict[tuple[str, Element], dict[Element, list[Anchor]]] = {}
+    loose = []
+    for anchor in chapter.of(Kind.CELL):
+        cell = enclosing(anchor.leaves[0], CELL)
+        if cell is None or (table := enclosing(cell, TABLE)) is None:
+            loose.append(anchor)
+        else:
+            held.setdefault((anchor.name.slot, table), defaultdict(list))[cell].append(anchor)
+
+    grids: list[KeyedTable] = []
+    latest: dict[str, KeyedTable] = {}
+    for (slot, table), anchors in held.items():
+        rows = [_row(row, anchors) for row in table.findall(ROW) if not is_deleted_row(row)]
+        seen = {cell.node for row in rows for cell in row.cells}  # a content control hides others
+        loose += [anchor for cell in anchors if cell not in seen for anchor in anchors[cell]]
+        if not any(row.key for row in rows):
+            continue
+        grid = latest.get(slot)
+        # A table that repeats a row is a second copy; one that does not is a continuation.
+        if grid is None or {row.key for row in grid.body} & {row.key for row in rows}:
+            grid = latest[slot] = KeyedTable(slot)
+            grids.append(grid)
+        grid.tables.append(table)
+        grid.rows += rows
+    return grids, loose
+
+
+def _row(node: Element, anchors: dict[Element, list[Anchor]]) -> Row:
+    cells = [Cell(cell, anchors.get(cell, [])) for cell in node.findall(CELL)]
+    keys = Counter(anchor.name.part for cell in cells for anchor in cell.anchors)
+    return Row(node, cells, keys.most_common(1)[0][0] if keys else None)

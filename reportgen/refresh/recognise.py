@@ -1,0 +1,164 @@
+"""Tells generated text from text that the student has changed, by the digest in each anchor."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from reportgen.refresh.anchors import Anchor, AnchoredText
+from reportgen.refresh.fields import fields_in
+from reportgen.refresh.names import NONE, STOPS, Kind, digest, squeezed
+from reportgen.refresh.ooxml import (
+    INSTRUCTION,
+    OBJECT,
+    REVISIONS,
+    SIMPLE_FIELD,
+    Element,
+    W,
+    content_of,
+    is_live,
+    leaves_in,
+    live_leaves,
+    paragraph_of,
+    split_run,
+)
+
+Owners = dict[Element, Anchor]
+Piece = tuple[list[Element], str]  # leaves, and their content
+
+_WRAPPERS = (*REVISIONS, SIMPLE_FIELD, f"{W}hyperlink")
+_LONGEST_SEARCH = 500
+_NUMBER_BEFORE = re.compile(r"(\d\.?|(?<![0-9A-Za-z])[-−])$")
+_NUMBER_AFTER = re.compile(r"\.?\d|,\d{3}")
+_CITATION_FIELD = re.compile(r"\s*(ADDIN|CITATION|NOTEREF)\b", re.IGNORECASE)
+
+
+def recognise(chapter: AnchoredText) -> None:
+    """Sets `intact`, `inner` and `outer`, and draws each anchor tight around its text."""
+    owners: Owners = {}
+    inner = chapter.of(Kind.VALUE, Kind.REFERENCE)
+    outer = chapter.of(Kind.SENTENCE, Kind.CELL)
+    for anchor in inner:
+        is_as_made = _fit(anchor, {}) if anchor.name.text != NONE else _has_its_words(anchor)
+        anchor.intact = is_as_made and not _holds_a_citation_field(anchor)
+        owners.update(dict.fromkeys(anchor.leaves, anchor))
+    for anchor in outer:
+        anchor.intact = _fit(anchor, owners)
+        anchor.inner = list(dict.fromkeys(owners[leaf] for leaf in anchor.leaves if leaf in owners))
+        for child in anchor.inner:
+            child.outer = anchor
+    for anchor in chapter.of(Kind.VALUE, Kind.CELL):
+        if anchor.intact and not (anchor.outer and anchor.outer.intact):
+            anchor.intact = not _is_part_of_a_longer_number(anchor, owners)
+    for anchor in (*chapter.of(Kind.CAPTION, Kind.FIGURE, Kind.EQUATION), *outer, *inner):
+        _seat(anchor)
+
+
+def _fit(anchor: Anchor, owners: Owners) -> bool:
+    """Whether the generated text is there, perhaps beside more that was typed at an edge."""
+    pieces = list(_pieces(_reread(anchor), owners))
+    content = "".join(content for _, content in pieces)
+    text = squeezed(content)
+    if digest(text) == anchor.name.text:
+        first, last = 0, len(text)
+    elif window := _window(anchor, text):
+        first, last = window
+    else:
+        return False
+    if last - first < len(text) or content != content.strip(" "):
+        places = [place for place, character in enumerate(content) if squeezed(character)]
+        # The end is cut first, which leaves the places before it as they were.
+        if places[last - 1] + 1 < len(content):
+            _cut(pieces, places[last - 1] + 1)[1].addprevious(anchor.end)
+        if places[first] > 0:
+            _cut(pieces, places[first])[0].addnext(anchor.start)
+        _reread(anchor)
+    return True
+
+
+def _reread(anchor: Anchor) -> list[Element]:
+    anchor.leaves = [leaf for leaf in anchor.extent() if is_live(leaf)]
+    return anchor.leaves
+
+
+def _pieces(leaves: list[Element], owners: Owners) -> Iterator[Piece]:
+    for owner, group in groupby(leaves, owners.get):
+        if owner:
+            yield list(group), OBJECT
+        else:
+            yield from (([leaf], content) for leaf in group if (content := content_of(leaf)))
+
+
+def _window(anchor: Anchor, text: str) -> tuple[int, int] | None:
+    length = int(anchor.name.length, 36)
+    spare = len(text) - length
+    for first in (spare, *range(min(spare, _LONGEST_SEARCH))) if spare > 0 else ():
+        last = first + length
+        if digest(text[first:last]) == anchor.name.text and (
+            anchor.name.kind != Kind.SENTENCE
+            or all(cut in (0, len(text)) or text[:cut].endswith(STOPS) for cut in (first, last))
+        ):
+            return first, last
+    return None
+
+
+def _cut(pieces: list[Piece], place: int) -> tuple[Element, Element]:
+    """The leaves on either side of a place in the content, splitting a run to make them."""
+    for index, (leaves, content) in enumerate(pieces):
+        if place == 0:
+            return pieces[index - 1][0][-1], leaves[0]
+        if place < len(content):
+            return leaves[0], split_run(leaves[0], place)
+        place -= len(content)
+    raise AssertionError("the place lies inside the content")
+
+
+def _has_its_words(reference: Anchor) -> bool:
+    """A cross-reference's number may change, so only the words around its field are known."""
+    in_fields = {leaf for field in fields_in(reference.leaves) for leaf in field.leaves}
+    words = "".join(content_of(leaf) for leaf in reference.leaves if leaf not in in_fields)
+    return reference.name.case in (NONE, digest(squeezed(words)))
+
+
+def _holds_a_citation_field(anchor: Anchor) -> bool:
+    codes = (code.text or "" for leaf in anchor.leaves for code in leaf.iter(INSTRUCTION))
+    return any(map(_CITATION_FIELD.match, codes))
+
+
+def _is_part_of_a_longer_number(anchor: Anchor, owners: Owners) -> bool:
+    """A digit typed against a value makes the number the student's own: 8 became 18."""
+    text = anchor.text
+    before = _beside(anchor.leaves[0], owners)[0]
+    after = _beside(anchor.leaves[-1], owners)[1]
+    return bool(
+        (text[0].isdigit() and _NUMBER_BEFORE.search(before[-3:]))
+        or (text[-1].isdigit() and _NUMBER_AFTER.match(after))
+    )
+
+
+def _beside(leaf: Element, owners: Owners) -> tuple[str, str]:
+    leaves = live_leaves(paragraph_of(leaf))
+    if leaf not in leaves:
+        return "", ""
+    contents = [OBJECT if other in owners else content_of(other) for other in leaves]
+    place = leaves.index(leaf)
+    return "".join(contents[:place]), "".join(contents[place + 1 :])
+
+
+def _seat(anchor: Anchor) -> None:
+    """Editors write the markers that share a position in any order, or between paragraphs."""
+    extent = list(anchor.extent())
+    for side in (0, -1):
+        while len(extent) > 1 and is_live(extent[side]) and not content_of(extent[side]):
+            del extent[side]  # an empty run, as editors leave in the next paragraph or cell
+    _outermost(extent[0], 0).addprevious(anchor.start)
+    _outermost(extent[-1], -1).addnext(anchor.end)
+    _reread(anchor)
+
+
+def _outermost(node: Element, side: int) -> Element:
+    leaf = node
+    while (parent := node.getparent()) is not None and parent.tag in _WRAPPERS:
+        if list(leaves_in(parent))[side] is not leaf:
+            break
+        node = parent
+    return node

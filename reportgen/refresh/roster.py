@@ -1,0 +1,82 @@
+"""What a file was generated with, which tells what the student deleted from what is new."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from reportgen.refresh.bookmarks import Bookmark
+from reportgen.refresh.names import FORMAT
+from reportgen.refresh.ooxml import NAME
+
+CHAPTER, TABLE = "r", "g"
+
+_PAGE = re.compile(r"_rg1[0-9a-f]{8}([rg])([0-9a-z]{2})[0-9a-z]([0-9a-z]{24})")
+_PAGE_WIDTH = 24
+_BLANK = "0" * 8
+
+
+class Roster:
+    """For each key of four characters, its state of four at each generation that changed it.
+
+    A sentence's state is two characters for its wording, and one for each of its neighbours.
+    """
+
+    def __init__(self, pages: Iterable[Bookmark], kind: str, newest: str) -> None:
+        """Entries later than the `newest` anchor belong to a refresh that was rejected."""
+        self.kind = kind
+        self.pages: list[Bookmark] = []
+        self._states: dict[str, dict[str, str]] = defaultdict(dict)
+        for page in pages:
+            found = _PAGE.match(page.start.get(NAME, "").lower())
+            if found and found[1] == kind:
+                self.pages.append(page)
+                for entry in re.findall(".{8}", found[3]):
+                    if entry != _BLANK and found[2] <= newest:
+                        self._states[entry[:4]][found[2]] = entry[4:]
+
+    def __contains__(self, key: str) -> bool:
+        return key[:4] in self._states
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(list(self._states))
+
+    def state(self, key: str) -> str | None:
+        states = self._states.get(key[:4])
+        return states[max(states)] if states else None
+
+    def content(self, key: str) -> str:
+        """A sentence's state without its neighbours."""
+        return (self.state(key) or "")[:2]
+
+    def ever_differed(self, key: str, fresh: "Roster") -> bool:
+        return any(state != fresh.state(key) for state in self._states.get(key[:4], {}).values())
+
+    def adopt(self, key: str, fresh: "Roster", generation: str) -> None:
+        self.note(key, fresh.state(key), generation)
+
+    def note(self, key: str, state: str | None, generation: str) -> None:
+        if state is not None and state != self.state(key):
+            self._states[key[:4]][generation] = state
+
+    def drop(self, key: str) -> None:
+        self._states.pop(key[:4], None)
+
+    def names(self, analysis: str, copy: str) -> Iterator[str]:
+        entries: dict[str, str] = defaultdict(str)
+        for key, states in self._states.items():
+            for generation, state in states.items():
+                entries[generation] += key + state
+        for generation, text in entries.items():
+            for first in range(0, len(text), _PAGE_WIDTH):
+                page = text[first : first + _PAGE_WIDTH].ljust(_PAGE_WIDTH, "0")
+                yield f"_rg{FORMAT}{analysis}{self.kind}{generation}{copy}{page}"
+
+
+def is_chapter_page(name: str) -> bool:
+    found = _PAGE.match(name)
+    return found is not None and found[1] == CHAPTER
+
+
+def restamped(name: str, generation: str) -> str:
+    found = _PAGE.match(name)
+    return name[: found.start(2)] + generation + name[found.end(2) :] if found else name

@@ -1,0 +1,215 @@
+"""Updates the tables that the thesis still has: their cells, rows and columns."""
+
+from dataclasses import replace
+
+from reportgen.refresh.anchors import Anchor
+from reportgen.refresh.job import Job
+from reportgen.refresh.keyed_tables import HEADER, Cell, KeyedTable, Row, read_tables
+from reportgen.refresh.names import NONE, squeezed
+from reportgen.refresh.ooxml import CELL, ROW, W, remove
+from reportgen.refresh.order import in_order
+from reportgen.refresh.rows import RowMaker
+
+# The spots of a table's comments. Those on a row or a cell have its key.
+_WHOLE, _MISSING = NONE, "0001"
+# An empty cell can hold no anchor, so its state is on the table's roster.
+_EMPTY, _FILLED = "0000", "0001"
+
+
+def update_tables(job: Job) -> None:
+    fresh = {grid.slot: grid for grid in read_tables(job.fresh)[0]}
+    grids, loose = read_tables(job.thesis)
+    for grid in grids:
+        if grid.slot in fresh:
+            _TableUpdate(job, grid, fresh[grid.slot]).run()
+        elif grid.untouched:
+            _delete(job, grid)
+            job.count("table", "deleted")
+        else:
+            job.kept_slots.add(grid.slot)
+            job.comments.ask(grid.anchors[0], "table_gone", _WHOLE)
+    for old in loose:
+        source = fresh.get(old.name.slot)
+        cell = source and source.cell(old.name.part, old.name.case)
+        if cell and cell.anchors:
+            _update_anchor(job, old, cell.anchors[0])
+        else:
+            job.comments.ask(old, "value_gone", old.name.spot)
+
+
+def _delete(job: Job, grid: KeyedTable) -> None:
+    for row in grid.rows:
+        job.track.delete_row(row.node)
+
+
+def _update_anchor(job: Job, old: Anchor, new: Anchor) -> None:
+    if not old.untouched:
+        if old.name.source != new.name.source:
+            job.keep_typed(old, old.text, new)
+    elif (old.name.source, old.name.case) != (new.name.source, new.name.case):
+        job.replace(old, new)
+        job.count("cell", "replaced")
+
+
+class _TableUpdate:
+    def __init__(self, job: Job, old: KeyedTable, new: KeyedTable) -> None:
+        self.job, self.old, self.new = job, old, new
+        self.roster = old.roster(job.thesis, job.newest)
+        self.fresh_roster = new.roster(job.fresh, job.newest)
+        self.gone = [key for key in old.columns if key and key not in new.columns]
+        self.added = [
+            key for key in new.columns if key and key not in old.columns and self._is_new(key)
+        ]
+        # As many columns come as go: their headers have changed, and they can stay in place.
+        renamed = dict(zip(self.gone, self.added, strict=False))
+        self.renamed = renamed if len(self.gone) == len(self.added) else {}
+        self.columns = [key and self.renamed.get(key, key) for key in old.columns]
+        self.maker = RowMaker(job, old, new, self.columns)
+
+    def run(self) -> None:
+        job, old = self.job, self.old
+        before = squeezed("".join(row.text for row in old.rows).replace("|", ""))
+        changes = job.report.changes.total()
+        self._recognise_retyped_rows()
+        has_other_columns = len(self.gone) != len(self.added)
+        if not self.roster.pages and self._table_has_changed():
+            has_other_columns |= not set(self.new.columns) <= {None, *old.columns}
+        if has_other_columns and old.untouched and self.roster.pages:
+            self._replace_whole()
+        else:
+            if has_other_columns:
+                header = self.new.rows[0].text
+                job.comments.ask(old.anchors[0], "columns_changed", _WHOLE, columns=header)
+            self._update_rows()
+            self._update_roster(has_other_columns)
+        if job.report.changes.total() > changes:
+            job.outdated_tables.add(before)
+
+    def _is_new(self, key: str) -> bool:
+        return bool(self.roster.pages) and key not in self.roster
+
+    def _recognise_retyped_rows(self) -> None:
+        """A row that has lost all its anchors is known by its first cell."""
+        free = {
+            row.cells[0].text: row.key for row in self.new.rows if row.key not in self.old.by_key
+        }
+        for row in self.old.rows:
+            if row.key is None and row.cells and row.cells[0].text:
+                row.key = free.pop(row.cells[0].text, None)
+                self.old.by_key.setdefault(row.key, row)
+
+    def _replace_whole(self) -> None:
+        """Word cannot track a new column, so a new table follows the deleted one."""
+        table = self.job.copier.block(self.new.tables[0])
+        dismissed = [
+            place
+            for place, key in enumerate(self.new.columns)
+            if key and key in self.roster and key not in self.old.columns
+        ]
+        for node, row in zip(table.findall(ROW), self.new.rows, strict=True):
+            if row.key and row.key in self.roster and row.key not in self.old.by_key:
+                remove(node)
+        for holder in (*table.findall(f"{W}tblGrid"), *table.findall(ROW)):
+            parts = [part for part in holder if part.tag in (CELL, f"{W}gridCol")]
+            for place in dismissed:
+                remove(parts[place])
+        _delete(self.job, self.old)
+        self.old.tables[-1].addnext(self.job.track.mark_inserted(table))
+        self.job.count("table", "replaced")
+
+    def _update_rows(self) -> None:
+        job, old, new = self.job, self.old, self.new
+        leaving = [row for row in old.body if row.key not in new.by_key]
+        for row in leaving:
+            if not row.untouched:
+                job.comments.ask(row.anchors[0], "row_gone", row.key or NONE)
+        deleted = [row for row in leaving if row.untouched]
+        job.count("row", "deleted", len(deleted))
+
+        absent = [row for row in new.body if row.key not in old.by_key]
+        arriving = {row.key for row in absent if row.key and self._is_new(row.key)}
+        job.count("row", "inserted", len(arriving))
+        if absent and not self.roster.pages and self._table_has_changed():
+            rows = "; ".join(row.text for row in absent)
+            job.comments.ask(old.anchors[0], "rows_missing", _MISSING, rows=rows)
+
+        # These are deleted and inserted: LibreOffice cannot track an indent beside a deletion.
+        moved = self._moved_keys()
+        redone = [
+            row
+            for row in old.body
+            if self.maker.can_remake(row) and (row.key in moved or self.maker.is_misaligned(row))
+        ]
+        remade = self.maker.rearrange(deleted + redone, arriving | {row.key for row in redone})
+        job.count("row", "replaced", len(remade) - len(deleted))
+        for row in old.rows:
+            if row.key and row.key in new.by_key and row not in remade:
+                self._update_cells(row, new.by_key[row.key])
+
+    def _table_has_changed(self) -> bool:
+        job = self.job
+        return not job.roster.pages or job.roster.ever_differed(self.old.slot, job.fresh_roster)
+
+    def _moved_keys(self) -> set[str]:
+        """An order of the student's own stands until the result's order changes."""
+        order = self.old.slot[1:]
+        if self.roster.state(order) in (None, self.fresh_roster.state(order)):
+            return set()
+        old_keys, new_keys = ([row.key or "" for row in grid.body] for grid in (self.old, self.new))
+        return set(old_keys) - in_order(old_keys, new_keys)
+
+    def _update_cells(self, row: Row, new_row: Row) -> None:
+        is_regular = len(row.cells) == len(self.columns)
+        for place, cell in enumerate(row.cells):
+            column = self.columns[place] if is_regular else None
+            for old in cell.anchors:
+                is_known = old.name.case in self.new.columns
+                key = old.name.case if is_known else self.renamed.get(old.name.case, column)
+                self._update_cell(old, self.new.cell(old.name.part, key))
+            if not cell.anchors and (new := self.new.cell(row.key, column)) and new.anchors:
+                blank = f"{row.key:.2}{self.old.columns[place]:.2}"
+                if not cell.text and self.roster.state(blank) == _EMPTY:
+                    self.maker.fill(cell, new)
+                    self.roster.note(blank, _FILLED, self.job.generation)
+                    self.job.count("cell", "filled")
+                else:
+                    self._check_retyped_cell(row, new_row, cell, new)
+
+    def _update_cell(self, old: Anchor, new: Cell | None) -> None:
+        if new and new.anchors:
+            _update_anchor(self.job, old, new.anchors[0])
+        elif old.untouched and (new or self._is_under_a_header(old)):
+            self.job.track.delete(old.leaves)
+            self.roster.note(old.name.spot, _EMPTY, self.job.generation)
+            self.job.count("cell", "emptied")
+
+    def _is_under_a_header(self, old: Anchor) -> bool:
+        """A column that is gone is emptied, but for the header by which refresh still sees it."""
+        header = self.old.cell(HEADER, old.name.case)
+        return old.name.part != HEADER and header is not None and bool(header.anchors)
+
+    def _check_retyped_cell(self, row: Row, new_row: Row, cell: Cell, new: Cell) -> None:
+        """Emptying a cell or typing over it removes its anchor, so its row speaks for it."""
+        job, name = self.job, new.anchors[0].name
+        key = self.old.slot if name.part == HEADER else name.part
+        if self.roster.pages and not self.roster.ever_differed(key, self.fresh_roster):
+            return
+        if cell.text:
+            leaves = cell.leaves
+            stand_in = replace(self.old.anchors[0], start=leaves[0], end=leaves[-1], leaves=leaves)
+            job.keep_typed(stand_in, cell.text, new.anchors[0])
+        elif row.anchors and cell is next(c for c in row.cells if not c.anchors and not c.text):
+            job.comments.ask(row.anchors[0], "cell_cleared", name.part, row=new_row.text)
+
+    def _update_roster(self, has_other_columns: bool) -> None:
+        """What the student deleted stays on it; what could not be put in stays off it."""
+        if not self.roster.pages:
+            return
+        waiting = self.added if has_other_columns else []
+        for key in (*self.old.by_key, *self.renamed):
+            if key and key not in self.fresh_roster:
+                self.roster.drop(key)
+        for key in self.fresh_roster:
+            if key not in waiting:
+                self.roster.adopt(key, self.fresh_roster, self.job.generation)
+        self.job.table_rosters.append(self.roster)

@@ -1,0 +1,55 @@
+"""The `refresh` command: opens a result folder for `reportgen.refresh`, and saves its output."""
+
+import filecmp
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import reportgen.refresh
+from reportgen.document.engines import render_docx
+from reportgen.document.package import is_as_saved
+from reportgen.errors import Refusal
+from reportgen.messages import Message
+from reportgen.refresh import RefreshReport
+from reportgen.revise.saving import check_output, replacing
+from reportgen.revise.stored import StoredResult, open_result
+from reportgen.wording.phrases import Phrases
+
+_DOCUMENT, _SOURCE = "report.docx", "report.qmd"
+
+
+def refresh(thesis: Path, result: Path, output: Path) -> RefreshReport:
+    """Writes a copy of the thesis whose chapter is up to date with the result folder."""
+    stored = open_result(result)
+    check_output(output, ".docx", [thesis, *stored.own_files()])
+    _check_no_edits_are_lost(thesis, output)
+    analysis = stored.settings.analysis_id
+    if analysis is None:
+        raise Refusal(Message("refresh.no_analysis_id", folder=result))
+    phrases = Phrases(stored.settings.lang, stored.settings.templates)
+    with TemporaryDirectory() as scratch, replacing(output) as draft:
+        report = _generated(stored, phrases, Path(scratch))
+        return reportgen.refresh.refresh(
+            thesis, report, draft, analysis=analysis, words=phrases.plain
+        )
+
+
+def _check_no_edits_are_lost(thesis: Path, output: Path) -> None:
+    if not output.exists():
+        return
+    is_copy = thesis.is_file() and filecmp.cmp(thesis, output, shallow=False)
+    if not is_copy and output.stat().st_size and not is_as_saved(output):
+        raise Refusal(Message("refresh.output_edited", path=output))
+
+
+def _generated(stored: StoredResult, phrases: Phrases, scratch: Path) -> Path:
+    """The chapter as it was generated, whatever has since been done to the folder's Word file."""
+    if stored.is_intact(_DOCUMENT):
+        return stored.file(_DOCUMENT)
+    if not stored.is_intact(_SOURCE):
+        raise Refusal(Message("refresh.result_edited", folder=stored.folder))
+    body = stored.file(_SOURCE).read_text(encoding="utf-8", errors="replace")
+    rebuilt = scratch / _DOCUMENT
+    words = phrases.group("layout")
+    title = stored.settings.title or ""
+    render_docx(body, stored.settings, words, stored.folder, rebuilt, title=title)
+    return rebuilt
