@@ -72,12 +72,76 @@ class Source:
     id_column: int | None = None  # None for row numbers
     ids_are_stored: bool = True  # False where a cell's format decides how its ID reads
     feature_columns: tuple[int, ...] = ()
+    used_columns: tuple[int, ...] = ()  # all that play a part: IDs, features, --group, --where...
+    period_column: int | None = None
+    # For each column of --where, the stored values of the rows that were kept.
+    where: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    merged_labels: tuple[tuple[int, range], ...] = ()  # a column, and rows that share one cell
+    missing_codes: Mapping[int, tuple[float, ...]] = field(default_factory=dict)  # by column
+    has_null_fixes: bool = False  # coordinates of (0, 0) were dropped as blanks
     missing_marks: tuple[str, ...] = ()  # the texts that stood for a missing value
     respelling: Mapping[str, str] = field(default_factory=dict)  # of characters, before float()
 
 
 @dataclass(frozen=True)
+class Categories:
+    """A --describe column of text, or of a few whole numbers that code for categories."""
+
+    name: str
+    levels: tuple[str, ...]  # in natural order; each occurs
+    codes: Ints  # each sample's place in `levels`, or −1 for a blank
+
+
+@dataclass(frozen=True)
+class Measurements:
+    """A --describe column of numbers."""
+
+    name: str
+    values: Floats  # one for each sample; NaN for a blank
+
+
+@dataclass(frozen=True)
+class Panel:
+    """The rows of a table that follows units, such as provinces, over two or more periods.
+
+    No unit has a period twice, and a unit may lack some. Under `track` each row is a sample, with
+    an ID such as "北京 (2020)". Under `mean` each unit is one: the average of its rows.
+    """
+
+    mode: str  # "track" or "mean"
+    period_name: str
+    units: tuple[str, ...]  # in the order of the file
+    periods: tuple[str, ...]  # the earliest first
+    unit_of_row: Ints  # places in `units`
+    period_of_row: Ints  # places in `periods`
+
+    @property
+    def periods_per_unit(self) -> Ints:
+        return np.bincount(self.unit_of_row)
+
+    @property
+    def is_balanced(self) -> bool:
+        return len(self.unit_of_row) == len(self.units) * len(self.periods)
+
+
+@dataclass(frozen=True)
 class Dataset:
+    """The checked samples.
+
+    Besides what was skipped, dropped or filled, `notes` may hold these findings:
+
+    | Key                | Values                    | Says                                        |
+    |--------------------|---------------------------|---------------------------------------------|
+    | `where`            | conditions, kept, total   | Each (column, its values), and rows counted |
+    | `missing_codes`    | codes, cells              | Numbers that were read as blanks            |
+    | `null_fixes`       | count                     | (0, 0) rows, among those `dropped_missing`  |
+    | `latest_values`    | names                     | Under `mean`, categories that changed       |
+    | `coded_categories` | names                     | Features that look like codes for a class   |
+    | `coordinates`      | lon, lat                  | Features that look like coordinates         |
+
+    In a panel, `dropped_missing` and `filled` count its rows, before any averaging.
+    """
+
     source: Source
     raw: tuple[Column, ...]  # the table as read: every column, and the rows later dropped too
     id_name: str | None  # None where the header is blank or the IDs are row numbers
@@ -86,7 +150,10 @@ class Dataset:
     values: Floats  # samples × features, finite, unscaled
     group_name: str | None = None
     groups: Sequence[str] | None = None  # "" where a sample's group is unknown
-    notes: tuple[Finding, ...] = ()  # what was skipped, dropped or filled
+    notes: tuple[Finding, ...] = ()
+    descriptors: tuple[Categories | Measurements, ...] = ()  # the --describe columns
+    panel: Panel | None = None
+    are_coordinates: bool = False  # the features are longitude, then latitude, in degrees
 
 
 @dataclass(frozen=True)
