@@ -1,0 +1,131 @@
+"""Counts the rows in three equal regions on the line through two clusters' centres.
+
+In a single cloud, the middle one of three such regions is no emptier than both of the others.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.analysis.gaps.results import MOST_FILL, Counts
+from reportgen.geometry.distance import pairwise
+from reportgen.results import Flags, Floats, Ints
+
+WIDTHS = (1 / 2, 1 / 4, 1 / 8)  # of the regions, as shares of the distance between the centres
+TUBE_SHARE = 0.9  # the regions are slices of a tube, wide enough for this share of each cluster
+STEPS = 8  # places tried for a cluster's fullest region, per width of the region
+MOST_OVERLAP = 0.05  # a straight cut divides two clusters if it misplaces no more of either
+LEAST_CONTACT_ROWS = 3  # fewer rows at the boundary cannot join two clusters
+THIN_TUBES = 50  # at most
+THIN_TUBE_ROWS = 20  # at least
+
+
+@dataclass(frozen=True)
+class Line:
+    """The rows in the tube, placed on a line with one centre at 0 and the other at 1."""
+
+    low: Floats  # a row with discrete values covers the stretch from `low` to `high`
+    high: Floats
+    sideways: Floats  # each row's offset from the line
+    in_first: Flags
+    in_second: Flags
+    boundary: float
+    overlap: float  # the greater share of a cluster on the other's side of the boundary
+
+    def counts(self, pairs: int) -> Counts:
+        """At the width that shows a gap best. `pairs` is how many the table has to test."""
+        from scipy.special import bdtr
+
+        trials = []
+        for width in WIDTHS:
+            first, between, second = map(round, self._regions(width, np.ones(len(self.low))))
+            p_value = float(bdtr(between, between + min(first, second), 0.5))
+            corrected = min(p_value * pairs * len(WIDTHS), 1.0)
+            trials.append(Counts(first, between, second, corrected, width))
+        return min(trials, key=lambda trial: (trial.fill > MOST_FILL, trial.p_value))
+
+    def contact(self, width: float) -> float | None:
+        """The middle count over the mean of the other two, in thin tubes through the middle rows.
+
+        None where those rows are too few to matter.
+        """
+        from_boundary = np.abs((self.low + self.high) / 2 - self.boundary)
+        middle = np.flatnonzero(from_boundary <= width / 2)
+        if len(middle) < LEAST_CONTACT_ROWS:
+            return None
+        axes = middle[:THIN_TUBES]
+        distances = pairwise(self.sideways[axes], self.sideways, 2)
+        size = min(max(THIN_TUBE_ROWS, len(middle) // 2), len(self.low))
+        radii = np.partition(distances, size - 1, axis=1)[:, size - 1, None]
+        first, between, second = self._regions(width, (distances <= radii).sum(axis=0))
+        return between / max((first + second) / 2, 1)
+
+    def _regions(self, width: float, weights: Floats) -> tuple[float, float, float]:
+        # From next to the middle region, outwards for as far as the centres are apart.
+        offsets = np.arange(width, 1 + width, width / STEPS)
+        return (
+            self._fullest(self.boundary - offsets, width, weights * self.in_first),
+            self._fullest(np.array([self.boundary]), width, weights),
+            self._fullest(self.boundary + offsets, width, weights * self.in_second),
+        )
+
+    def _fullest(self, middles: Floats, width: float, weights: Floats) -> float:
+        """The most rows in any of these regions. A row counts by the share of it that is inside."""
+        rows = weights > 0
+        low, high = self.low[rows], self.high[rows]
+        length = np.maximum(high - low, 1e-9)
+        starts = middles[:, None] - width / 2
+        before_end = np.clip((starts + width - low) / length, 0, 1)
+        before_start = np.clip((starts - low) / length, 0, 1)
+        return float(((before_end - before_start) @ weights[rows]).max())
+
+
+def place_on_line(
+    points: Floats, extents: tuple[Floats, Floats], first: Ints, second: Ints
+) -> Line | None:
+    """None where the two clusters, given by their rows, have the same centre."""
+    offsets = points - points[first].mean(axis=0)
+    direction = offsets[second].mean(axis=0)
+    squared_length = direction @ direction
+    if squared_length == 0:
+        return None
+    along = offsets @ direction / squared_length
+    squared_across = np.einsum("ij,ij->i", offsets, offsets) - along**2 * squared_length
+    radius = max(np.quantile(squared_across[rows], TUBE_SHARE) for rows in (first, second))
+    tube = np.flatnonzero(squared_across <= radius + 1e-9 * squared_length)
+    sideways = offsets[tube] - np.outer(along[tube], direction)
+
+    along[first] = _without_own_pull(offsets[first], direction)
+    along[second] = 1 - _without_own_pull(offsets[second] - direction, -direction)
+    boundary, overlap = _boundary(along[first], along[second])
+
+    below, above = (extent[tube] for extent in extents)
+    rising = np.maximum(direction, 0) / squared_length
+    falling = np.maximum(-direction, 0) / squared_length
+    return Line(
+        low=along[tube] - below @ rising - above @ falling,
+        high=along[tube] + above @ rising + below @ falling,
+        # Rounded, so that rows on one parallel to the line are equally far from it.
+        sideways=np.round(sideways / np.sqrt(squared_length), 9),
+        in_first=np.isin(tube, first),
+        in_second=np.isin(tube, second),
+        boundary=boundary,
+        overlap=overlap,
+    )
+
+
+def _without_own_pull(offsets: Floats, direction: Floats) -> Floats:
+    """Each member's place on the line from the centre of the other members to the other cluster.
+
+    A row pulls its own centre towards itself. With many features, that alone would open a gap.
+    """
+    shifts = offsets / (len(offsets) - 1)
+    directions = direction + shifts
+    squared_lengths = np.maximum((directions**2).sum(axis=1), 1e-9 * (direction @ direction))
+    return ((offsets + shifts) * directions).sum(axis=1) / squared_lengths
+
+
+def _boundary(first: Floats, second: Floats) -> tuple[float, float]:
+    """Midway between the clusters' facing edges; and the share of a cluster that lies beyond."""
+    cut = (np.quantile(first, 1 - MOST_OVERLAP) + np.quantile(second, MOST_OVERLAP)) / 2
+    return float(cut), float(max(np.mean(first > cut), np.mean(second < cut)))
