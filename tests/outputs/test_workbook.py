@@ -1,4 +1,3 @@
-import errno
 import getpass
 import math
 import re
@@ -6,7 +5,6 @@ import subprocess
 import sys
 import zipfile
 from datetime import date, datetime
-from types import SimpleNamespace
 
 import numpy as np
 import openpyxl
@@ -24,6 +22,7 @@ TEXTS = [
     *("=1+1", "+1", "@SUM(A1)", "001", "1E3", "NA", "TRUE", "#N/A", "2020-01-02", "'quoted"),
     *("https://example.org/a", "mailto:a@example.org", "a\x0bb", "_x000B_", "_x005F_x000B_"),
     *("  padded  ", "two\r\nlines", "\x00", "\ufffe", "<b>&amp;", "北京", "\u3000全角", "😀"),
+    *("<r>a</r>", "_x0041\x0b", "1.0</v>", "{{ 1 }}"),
 ]
 
 
@@ -38,24 +37,14 @@ def rows(path):
         return book.get_sheet_by_index(0, load_merged_cells=False).to_python()
 
 
-@pytest.fixture(params=["in memory", "spooled"])
-def either_route(request, monkeypatch):
-    if request.param == "spooled":
-        monkeypatch.setattr(workbook, "IN_MEMORY_CELLS", 0)
-
-
+@pytest.mark.parametrize("shared", [3, 1000], ids=["in the cells", "in the shared table"])
 @pytest.mark.parametrize("kind", ["text", "mixed"])
-def test_text_stays_text(tmp_path, either_route, kind):
+def test_text_stays_text(tmp_path, monkeypatch, kind, shared):
+    monkeypatch.setattr("reportgen.outputs.cells.SHARED_TEXTS", shared)
     path = written(tmp_path, Column("=A1", kind, TEXTS))
     assert rows(path) == [["=A1"], *([text] for text in TEXTS)]
     sheet = zipfile.ZipFile(path).read("xl/worksheets/sheet1.xml")
     assert b"<f>" not in sheet and b"hyperlink" not in sheet
-
-
-def test_text_that_looks_like_the_writers_markup(tmp_path):
-    texts = ["<r>a</r>", "<r><t>b</t></r>"]
-    assert rows(written(tmp_path, Column("id", "text", texts)))[1:] == [[text] for text in texts]
-    assert rows(written(tmp_path, Column(texts[0], "integer", np.arange(1))))[0] == [texts[0]]
 
 
 @given(st.lists(st.text(min_size=1), min_size=1, max_size=8))
@@ -64,19 +53,19 @@ def test_any_text_reads_back(tmp_path_factory, texts):
     assert rows(path) == [[text] for text in (texts[0], *texts)]
 
 
-def test_repeated_and_empty_headers_keep_their_columns(tmp_path, either_route):
+def test_repeated_and_empty_headers_keep_their_columns(tmp_path):
     names = ["", "label", "label", ""]
     columns = [Column(name, "integer", [number]) for number, name in enumerate(names)]
     assert rows(written(tmp_path, *columns)) == [names, [0, 1, 2, 3]]
 
 
-def test_numbers_keep_every_digit(tmp_path, either_route):
+def test_numbers_keep_every_digit(tmp_path):
     values = [0.1 + 0.2, 5e-324, -1.7976931348623157e308, *np.random.default_rng(0).random(99)]
     path = written(tmp_path, Column("x", "number", np.array(values)), Column("y", "index", values))
     assert rows(path)[1:] == [[value, value] for value in values]
 
 
-def test_absent_values_are_empty_cells(tmp_path, either_route):
+def test_absent_values_are_empty_cells(tmp_path):
     path = written(
         tmp_path,
         Column("a", "index", [None, math.nan, 1.0]),
@@ -87,14 +76,14 @@ def test_absent_values_are_empty_cells(tmp_path, either_route):
     assert openpyxl.load_workbook(path).active["C2"].data_type == "n"
 
 
-def test_dates_stay_dates_and_never_turn_a_number_into_one(tmp_path, either_route):
+def test_dates_stay_dates_and_never_turn_a_number_into_one(tmp_path):
     day, moment = date(2020, 1, 2), datetime(2020, 1, 2, 3, 4)
     path = written(
         tmp_path,
         Column("dates", "mixed", [day, moment, date(1850, 5, 6)]),
         Column("both", "mixed", [day, 3.0, "n/a"]),
     )
-    assert rows(path)[1:] == [[day, "2020-01-02"], [moment, 3], ["1850-05-06", "n/a"]]
+    assert rows(path)[1:] == [[day, day], [moment, 3], ["1850-05-06", "n/a"]]
 
 
 CELLS = st.one_of(
@@ -115,7 +104,7 @@ def test_a_mixed_column_keeps_each_cell_as_it_is(tmp_path_factory, cells):
 def test_overlong_text_is_cut_with_a_notice(tmp_path, caplog):
     [[cell]] = rows(written(tmp_path, Column("note", "mixed", ["x" * 40_000])))[1:]
     assert cell == "x" * 32_766 + "…"
-    assert "cut short" in caplog.text
+    assert [record.msg.key for record in caplog.records] == ["workbook.text_cut"]
 
 
 def test_a_table_without_rows_keeps_its_header(tmp_path):
@@ -124,7 +113,7 @@ def test_a_table_without_rows_keeps_its_header(tmp_path):
 
 
 def test_rows_continue_across_blocks(tmp_path):
-    count = 2 * workbook.BLOCK_ROWS + 1
+    count = 2 * workbook.BLOCK_CELLS + 1
     path = written(tmp_path, Column("n", "integer", np.arange(count)))
     assert [n for [n] in rows(path)[1:]] == list(range(count))
 
@@ -144,7 +133,7 @@ def tables():
     return [Table("First", columns), Table("Second", (Column("a", "text", TEXTS),))]
 
 
-def test_sheets_are_pleasant_to_open(tmp_path, tables, either_route):
+def test_sheets_are_pleasant_to_open(tmp_path, tables):
     write_workbook(tmp_path / "a.xlsx", tables)
     book = openpyxl.load_workbook(tmp_path / "a.xlsx")
     assert book.sheetnames == ["First", "Second"]
@@ -157,9 +146,7 @@ def test_sheets_are_pleasant_to_open(tmp_path, tables, either_route):
     assert widths == pytest.approx([23, 13], abs=1)
 
 
-@pytest.mark.parametrize("budget", [20, 1000], ids=["one sheet spooled", "all in memory"])
-def test_no_schema_findings_and_no_account_name(tmp_path, tables, monkeypatch, budget):
-    monkeypatch.setattr(workbook, "IN_MEMORY_CELLS", budget)
+def test_no_schema_findings_and_no_account_name(tmp_path, tables):
     write_workbook(tmp_path / "a.xlsx", tables)
     assert OpenXmlValidator().validate(tmp_path / "a.xlsx").errors == []
     properties = zipfile.ZipFile(tmp_path / "a.xlsx").read("docProps/core.xml").decode()
@@ -176,23 +163,21 @@ def test_a_fixed_time_gives_fixed_bytes(tmp_path, tables, monkeypatch):
     assert rows(tmp_path / "a.xlsx")[2][:3] == ["b", "b", 2]
 
 
-def test_a_full_temporary_disk_is_found_before_writing(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook.shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
-    with pytest.raises(OSError) as caught:
-        written(tmp_path, Column("n", "integer", np.arange(200_000)))
-    assert caught.value.errno == errno.ENOSPC
+def test_columns_beyond_z(tmp_path):
+    columns = [Column(f"x{n}", "number", np.array([float(n)])) for n in range(703)]
+    sheet = openpyxl.load_workbook(written(tmp_path, *columns)).active
+    assert [sheet[f"{name}2"].value for name in ("Z", "AA", "AAA")] == [25, 26, 702]
 
 
-@pytest.mark.parametrize("count", [5_000, 200_000])
-def test_a_write_that_fails_midway_is_an_oserror(tmp_path, count):
+def test_a_write_that_fails_midway_is_an_oserror(tmp_path):
     pytest.importorskip("resource", reason="file size limits need a POSIX system")
-    script = f"""
+    script = """
 import pathlib, resource
 from reportgen.outputs.workbook import write_workbook
 from reportgen.results import Column, Table
 resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, 10_000))
 try:
-    write_workbook(pathlib.Path("a.xlsx"), [Table("a", (Column("n", "integer", range({count})),))])
+    write_workbook(pathlib.Path("a.xlsx"), [Table("a", (Column("n", "integer", range(5000)),))])
 except OSError:
     print("OSError")
 """
