@@ -127,8 +127,7 @@ def _write(
 
     def render_all() -> dict[str, str]:
         figures.wait()
-        versions = [render(root, own, name) for name, own in documents.items()]
-        return versions[0]
+        return render(root, documents)
 
     # The figures and documents are other processes' work, so they go on beside the workbooks.
     with ThreadPoolExecutor(1) as pool:

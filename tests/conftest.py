@@ -1,5 +1,6 @@
 import os
 import shutil
+from contextlib import suppress
 
 import pytest
 from hypothesis import settings
@@ -23,3 +24,16 @@ def program():
         return path
 
     return find
+
+
+@pytest.fixture(scope="session")
+def link():
+    """Makes a symbolic link, or skips the test where that takes special rights, as on Windows."""
+
+    def make(path, target):
+        with suppress(OSError):
+            path.symlink_to(target, target_is_directory=target.is_dir())
+        if not path.is_symlink():  # Wine reports success, and makes none
+            pytest.skip("symbolic links cannot be made here")
+
+    return make

@@ -1,10 +1,6 @@
 """Renders a project with Quarto or the bundled pandoc. Both run the same filters."""
 
-import os
-import re
 import shutil
-import signal
-import subprocess
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -13,7 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from reportgen.clock import fixed_time
-from reportgen.document.programs import INSTALL_QUARTO, bundled_pandoc, chosen_quarto
+from reportgen.document.process import Versions, quoted_lines, run_engine
+from reportgen.document.programs import INSTALL_QUARTO, USE_PANDOC, bundled_pandoc, chosen_quarto
 from reportgen.document.project import (
     BIBLIOGRAPHY,
     FILTER,
@@ -23,35 +20,36 @@ from reportgen.document.project import (
     body_of,
     write_project,
 )
-from reportgen.errors import Refusal, ReportgenError
-from reportgen.progress import log
+from reportgen.errors import Cancelled, Refusal, ReportgenError
+from reportgen.messages import Message
+from reportgen.progress import carried, notify, stop_if_cancelled
 from reportgen.settings import Settings
 
-Versions = dict[str, str]
-
 _PICTURES = {".png", ".jpg", ".jpeg", ".gif", ".svg"}
-# The filters report on standard error, in lines that begin like this.
-_VERSION = re.compile(r"^reportgen-version: (\w+) ([\d.]+)", re.MULTILINE)
-_REFUSED = re.compile(r"^reportgen-refused: (.*)", re.MULTILINE)
 # A small nursery, and no full garbage collection in a usual chapter: a tenth less time.
 _HEAP = ("+RTS", "-H1m", "-A8m", "-O64m", "-RTS")
-_TRACE = re.compile("Stack trace:|HasCallStack backtrace:")
-_INTERRUPTED = (-signal.SIGINT, 128 + signal.SIGINT, 0xC000013A)  # the last is Windows's
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
-def render(folder: Path, settings: Settings, name: str = "report") -> Versions:
-    """Writes `<name>.<format>` for each format, and returns the versions of what rendered them."""
-    if quarto := chosen_quarto(settings):
+def render(folder: Path, documents: Mapping[str, Settings]) -> Versions:
+    """Writes `<name>.<format>` for each named document, and says what rendered them.
+
+    All are rendered by the engine that the first asks for.
+    """
+    settings = next(iter(documents.values()))
+    quarto = chosen_quarto(settings)
+    if quarto:
         try:
-            return {"engine": "quarto"} | _each(partial(_quarto, quarto, folder, name), settings)
-        except Refusal:
+            return {"engine": "quarto"} | _each(partial(_quarto, quarto, folder), documents)
+        except (Refusal, Cancelled):
             raise
         except ReportgenError as error:
             if settings.engine == "quarto":
-                raise ReportgenError(f"{error}\n{INSTALL_QUARTO}") from None
-            log.warning("%s\nRendering with the bundled pandoc instead.", error)
-    return {"engine": "pandoc"} | _each(partial(_pandoc, folder, name), settings)
+                error.notes += (INSTALL_QUARTO,)
+                raise
+    versions = {"engine": "pandoc"} | _each(partial(_pandoc, folder), documents)
+    if quarto:  # only now is it known that the fault lay with Quarto, and not with the text
+        notify(Message("engines.quarto_passed_over", mend=USE_PANDOC))
+    return versions
 
 
 def render_docx(
@@ -75,9 +73,16 @@ def render_docx(
         shutil.copyfile(scratch / "report.docx", output)
 
 
-def _each(render_format: Callable[[str], Versions], settings: Settings) -> Versions:
+def _each(
+    render_file: Callable[[str, str], Versions], documents: Mapping[str, Settings]
+) -> Versions:
     with ThreadPoolExecutor() as pool:
-        found = list(pool.map(render_format, settings.to))
+        jobs = [
+            pool.submit(carried(render_file), name, extension)
+            for name, settings in documents.items()
+            for extension in settings.to
+        ]
+        found = [job.result() for job in jobs]
     return {program: version for versions in found for program, version in versions.items()}
 
 
@@ -91,10 +96,10 @@ def _quarto(quarto: str, folder: Path, name: str, extension: str) -> Versions:
             shutil.copyfile(path, scratch / path.name)
         _copy_pictures(folder, scratch)
         command = [quarto, "render", f"{name}.qmd", "--to", WRITERS[extension], "--no-execute"]
-        versions, _ = _run("Quarto", command, scratch)
+        versions, _ = run_engine("Quarto", command, scratch)
         document = f"{name}.{extension}"
         if not (scratch / document).is_file():
-            raise ReportgenError(f"Quarto ended without writing {document}.")
+            raise ReportgenError(Message("engines.nothing_written", document=document))
         shutil.copyfile(scratch / document, folder / document)
     return versions
 
@@ -119,8 +124,8 @@ def _pandoc(folder: Path, name: str, extension: str) -> Versions:
     else:
         command.append(f"--template={PAGE_TEMPLATES[extension]}")
     if extension != "pdf":
-        return _run("pandoc", [*command, f"--output={name}.{extension}"], folder)[0]
-    versions, source = _run("pandoc", command, folder)
+        return run_engine("pandoc", [*command, f"--output={name}.{extension}"], folder)[0]
+    versions, source = run_engine("pandoc", command, folder)
     return versions | _typeset(source, folder, folder / own / "fonts", folder / f"{name}.pdf")
 
 
@@ -129,32 +134,15 @@ def _typeset(source: bytes, folder: Path, fonts: Path, output: Path) -> Versions
 
     import typst
 
+    stop_if_cancelled()
     try:
         # The stubs want the source and the folders to be of one type.
         pdf = typst.compile(source, font_paths=[fonts], timestamp=fixed_time(), root=folder)  # type: ignore[misc]
     except typst.TypstError as error:
-        raise ReportgenError(f"Typst could not make the PDF:\n{error.diagnostic}") from None
+        notes = quoted_lines(error.diagnostic)
+        raise ReportgenError(Message("engines.no_pdf"), notes=notes) from None
     output.write_bytes(pdf)
     return {"typst": version("typst")}
-
-
-def _run(program: str, command: list[str], folder: Path) -> tuple[Versions, bytes]:
-    environment = os.environ | {"REPORTGEN_VERSIONS": "1"}
-    try:
-        done = subprocess.run(
-            command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True
-        )
-    except OSError as error:
-        raise ReportgenError(f"{program} could not be started: {error.strerror}.") from None
-    messages = _COLOUR.sub("", done.stderr.decode("utf-8", "replace"))
-    if refused := _REFUSED.search(messages):
-        raise Refusal(refused[1].strip())
-    if done.returncode in _INTERRUPTED:
-        raise KeyboardInterrupt  # Ctrl-C reached the child too, which is no reason to try another
-    if done.returncode:
-        words = _TRACE.split(_VERSION.sub("", messages))[0].strip()
-        raise ReportgenError(f"{program} failed with status {done.returncode}:\n{words[-2000:]}")
-    return dict(_VERSION.findall(messages)), done.stdout
 
 
 def _copy_pictures(source: Path, target: Path) -> None:

@@ -6,19 +6,18 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from reportgen.errors import Refusal, ReportgenError
+from reportgen.messages import Message
 from reportgen.settings import Settings
 
-INSTALL_QUARTO = (
-    "Install Quarto from https://quarto.org/docs/get-started/ (or activate the conda environment"
-    " that has it), or use --engine pandoc, which needs nothing installed."
-)
+USE_PANDOC = [("engine", "pandoc")]
+INSTALL_QUARTO = Message("engines.install_quarto", mend=USE_PANDOC)
 
 
 def package_folder(name: str) -> Path:
     """Where a package's files are, without the cost of importing it."""
     spec = find_spec(name)
     if spec is None or spec.origin is None:
-        raise ReportgenError(f"The package {name} is missing. Install reportgen again.")
+        raise ReportgenError(Message("engines.package_missing", name=name))
     return Path(spec.origin).parent
 
 
@@ -32,5 +31,5 @@ def chosen_quarto(settings: Settings) -> str | None:
     """Quarto, if it is to render; None if the bundled pandoc is."""
     path = None if settings.engine == "pandoc" else shutil.which("quarto")
     if path is None and settings.engine == "quarto":
-        raise Refusal(f"--engine quarto: there is no quarto on PATH. {INSTALL_QUARTO}")
+        raise Refusal(Message("engines.no_quarto").then(INSTALL_QUARTO))
     return path and str(Path(path).absolute())

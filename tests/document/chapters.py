@@ -113,7 +113,7 @@ def build(folder, body, title="Title", name="report", **options):
     settings = Settings(**{"engine": "pandoc", "to": ("docx",), **options})
     draw_picture(folder / "plots" / "scatter.png")
     write_project(folder, body, settings, words_of(settings.lang), title=title, name=name)
-    return render(folder, settings, name)
+    return render(folder, {name: settings})
 
 
 def part(folder, name="document", file="report.docx"):

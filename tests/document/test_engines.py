@@ -2,12 +2,16 @@ import os
 import shutil
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
-from reportgen.document.engines import render_docx
+from reportgen.document.engines import render, render_docx
 from reportgen.document.project import check_inputs
-from reportgen.errors import Refusal, ReportgenError
+from reportgen.errors import Cancelled, Refusal, ReportgenError
+from reportgen.progress import Monitor, carried, watching
 from reportgen.settings import Layout, Settings
 from tests.document.chapters import (
     CHINESE,
@@ -77,46 +81,116 @@ def test_a_section_cannot_run_code_or_bring_in_files(tmp_path, engine):
 
 
 @pytest.mark.parametrize(
-    ("body", "message"),
+    ("body", "fault", "name"),
     [
-        ("See [@fig-absent].", "refers to @fig-absent"),
-        ("See [@nobody2020].", "cites @nobody2020"),
-        ("## A {#sec-a}\n\n## B {#sec-a}", "the id 'sec-a'"),
-        ("![x](absent.png)", "'absent.png', which is not in its folder"),
-        ("![x](../outside.png)", "only files in its own folder"),
-        ("![x](%2e%2e/outside.png)", "only files in its own folder"),
-        ("![x](report.qmd)", "not a picture"),
+        ("See [@fig-absent].", "unknown_id", "fig-absent"),
+        ("See [@nobody2020].", "unknown_work", "nobody2020"),
+        ("## A {#sec-a}\n\n## B {#sec-a}", "repeated_id", "sec-a"),
+        ("![x](没有.png)", "absent_file", "没有.png"),
+        ("![x](../outside.png)", "outside_folder", "../outside.png"),
+        ("![x](%2e%2e/outside.png)", "outside_folder", "%2e%2e/outside.png"),
+        ("![x](report.qmd)", "not_a_picture", "report.qmd"),
     ],
 )
-def test_a_fault_in_the_text_is_refused_by_name(tmp_path, body, message):
+def test_a_fault_in_the_text_is_refused_by_name(tmp_path, body, fault, name):
     draw_picture(tmp_path / "outside.png")
-    with pytest.raises(Refusal, match=message):
+    with pytest.raises(Refusal) as caught:
         build(tmp_path / "result", body)
+    [problem] = caught.value.problems
+    assert (problem.key, problem.values) == (f"engines.refused.{fault}", {"name": name})
 
 
 def test_quarto_passes_a_refusal_on(tmp_path, program):
     program("quarto")
-    with pytest.raises(Refusal, match="refers to @fig-absent"):
+    with pytest.raises(Refusal) as caught:
         build(tmp_path, "See [@fig-absent].", engine="quarto")
+    assert caught.value.problems[0].key == "engines.refused.unknown_id"
 
 
-def test_a_missing_quarto_is_refused_with_how_to_install_it(tmp_path, monkeypatch):
+def test_a_missing_quarto_is_refused_with_its_mend(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     check_inputs(Settings(engine="auto"))
-    with pytest.raises(Refusal, match="Install Quarto"):
+    with pytest.raises(Refusal) as caught:
         check_inputs(Settings(engine="quarto"))
+    [problem] = caught.value.problems
+    assert (problem.key, problem.mend) == ("engines.no_quarto", (("engine", "pandoc"),))
 
 
-@pytest.mark.skipif(os.name == "nt", reason="the stand-in for Quarto is a script")
-def test_a_broken_quarto_is_reported_and_auto_carries_on(tmp_path, monkeypatch, caplog):
-    broken = tmp_path / "quarto"
-    broken.write_text(f"#!{sys.executable}\nraise SystemExit('no deno here')\n", encoding="utf-8")
-    broken.chmod(0o755)
-    monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(ReportgenError, match=r"no deno here\nInstall Quarto"):
-        build(tmp_path / "asked", "Text", engine="quarto")
-    assert build(tmp_path / "auto", "Text", engine="auto")["engine"] == "pandoc"
-    assert "no deno here" in caplog.text
+@pytest.fixture
+def stand_in(tmp_path, monkeypatch):
+    """Puts a `quarto` on PATH that runs the given Python code."""
+
+    def install(code):
+        script = tmp_path / "stand_in.py"
+        script.write_text(code, encoding="utf-8")
+        if os.name == "nt":
+            (tmp_path / "quarto.bat").write_text(f'@"{sys.executable}" "{script}"', "oem")
+        else:
+            (tmp_path / "quarto").write_text(f'#!/bin/sh\n"{sys.executable}" "{script}"', "utf-8")
+            (tmp_path / "quarto").chmod(0o755)
+        monkeypatch.setenv("PATH", str(tmp_path))
+
+    return install
+
+
+# As Quarto fails under a Chinese account name: many lines, in the system's code page.
+BROKEN = r"""
+import sys
+sys.stderr.buffer.write("no file 'C:/Users/张三/main.lua'\n".encode("gbk") * 30)
+sys.stderr.buffer.write(b"module not found\nstack traceback:\n  main.lua:1\n")
+sys.exit(1)
+"""
+
+
+@pytest.mark.parametrize("code", [BROKEN, "pass"], ids=["fails", "writes nothing"])
+def test_a_broken_quarto_costs_one_line_for_all_documents(tmp_path, stand_in, caplog, code):
+    stand_in(code)
+    folder, names = tmp_path / "result", ("report", "changes")
+    for name in names:
+        build(folder, "Text", name=name, to=("html",))
+        (folder / f"{name}.html").unlink()
+    versions = render(folder, dict.fromkeys(names, Settings(engine="auto", to=("html",))))
+    assert versions["engine"] == "pandoc"
+    assert all("Text" in main_text(folder, f"{name}.html") for name in names)
+    [record] = caplog.records
+    assert record.msg.key == "engines.quarto_passed_over" and "\n" not in record.getMessage()
+
+
+def test_a_quarto_that_was_asked_for_is_quoted_when_it_fails(tmp_path, stand_in):
+    stand_in(BROKEN)
+    with pytest.raises(ReportgenError) as caught:
+        build(tmp_path / "result", "Text", engine="quarto")
+    *lines, advice = caught.value.notes
+    assert caught.value.problems[0].values == {"program": "Quarto", "status": 1}
+    assert len(lines) == 10 and lines[-1].values == {"line": "module not found"}
+    assert advice.key == "engines.install_quarto"
+
+
+def test_cancelling_ends_the_engine_and_its_children(tmp_path, stand_in, caplog):
+    started = tmp_path / "started"
+    stand_in(
+        f"import os, time; os.makedirs({str(started)!r} + f'/{{os.getpid()}}'); time.sleep(120)"
+    )
+    monitor = Monitor()
+    with watching(monitor), ThreadPoolExecutor() as pool:
+        job = pool.submit(carried(build), tmp_path / "result", "Text", engine="auto", to=("html",))
+        while not job.done() and not any(started.glob("*")):
+            time.sleep(0.02)
+        child = psutil.Process(int(next(started.iterdir()).name))
+        monitor.cancel()
+        with pytest.raises(Cancelled):
+            job.result()
+    assert has_ended(child)
+    assert not caplog.records and not (tmp_path / "result" / "report.html").exists()
+
+
+def has_ended(process):
+    """An orphan stays a zombie where, as in some containers, nothing collects it."""
+    try:
+        process.wait(1)
+    except psutil.TimeoutExpired:
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
 
 
 def test_render_docx_uses_only_the_text_and_pictures_of_a_folder(chinese, tmp_path):
@@ -130,14 +204,14 @@ def test_render_docx_uses_only_the_text_and_pictures_of_a_folder(chinese, tmp_pa
     assert select(part(tmp_path), "//@w:name") == select(part(chinese), "//@w:name")
 
 
-@pytest.mark.skipif(os.name == "nt", reason="links need special rights")
-def test_render_docx_follows_no_link_out_of_the_folder(tmp_path):
+def test_render_docx_follows_no_link_out_of_the_folder(tmp_path, link):
     draw_picture(tmp_path / "outside.png")
     (tmp_path / "theirs").mkdir()
-    (tmp_path / "theirs" / "a.png").symlink_to(tmp_path / "outside.png")
+    link(tmp_path / "theirs" / "a.png", tmp_path / "outside.png")
     arguments = Settings(), words_of("zh-CN"), tmp_path / "theirs", tmp_path / "new.docx"
-    with pytest.raises(Refusal, match="not in its folder"):
+    with pytest.raises(Refusal) as caught:
         render_docx("![x](a.png)", *arguments, title="Title")
+    assert caught.value.problems[0].key == "engines.refused.absent_file"
 
 
 OWN_SECTION = """

@@ -8,6 +8,7 @@ import numpy as np
 
 from reportgen.errors import ReportgenError
 from reportgen.geometry.distance import metric_arguments, working_shift
+from reportgen.messages import Message
 from reportgen.methods.hierarchical.chain import chain_merges, linkage_matrix
 from reportgen.progress import ticker
 from reportgen.results import Floats, Ints, Space
@@ -49,10 +50,9 @@ def grow(space: Space, linkage: str) -> Floats:
         else:
             merges = linkage_matrix(_chain_with_progress(distances, rows, linkage), rows)
     except MemoryError:
-        raise ReportgenError(
-            f"The tree of {rows:,} rows needs {4 * rows**2 / 1e9:.1f} GB of free "
-            "memory. Close other programs, cluster a sample of the rows, or use --method dbscan."
-        ) from None
+        gigabytes, mend = 4 * rows**2 / 1e9, [("method", "dbscan")]
+        problem = Message("tree.no_memory", rows=rows, gigabytes=gigabytes, mend=mend)
+        raise ReportgenError(problem) from None
     merges[:, 2] = np.ldexp(merges[:, 2], -shift)
     return merges
 
@@ -60,7 +60,7 @@ def grow(space: Space, linkage: str) -> Floats:
 def _chain_with_progress(
     distances: Floats, rows: int, linkage: str
 ) -> Iterator[tuple[int, int, float]]:
-    tick = ticker("Tree")
+    tick = ticker(Message("stage.tree", rows=rows))
     for made, merge in enumerate(chain_merges(distances, rows, linkage)):
         tick(1 - (1 - made / rows) ** 2)
         yield merge

@@ -86,7 +86,7 @@ return function(blocks, layout)
     Cite = function(cite)
       for _, citation in ipairs(cite.citations) do
         if not known[citation.id] then
-          inputs.refuse(("The text cites @%s, which is not a known work."):format(citation.id))
+          inputs.refuse("unknown_work", citation.id)
         end
       end
       return layout.chinese and with_chinese_punctuation(cite) or cite.content

@@ -2,8 +2,9 @@
 
 local M = {}
 
-function M.refuse(message)
-  io.stderr:write("\nreportgen-refused: ", message, "\n")
+-- `fault` is a key under [refused] in the messages' engines.toml, and `name` is what has it.
+function M.refuse(fault, name)
+  io.stderr:write("\nreportgen-refused: ", fault, ": ", name, "\n")
   os.exit(2)
 end
 
@@ -12,11 +13,11 @@ function M.read(path)
   local plain = path:gsub("%%(%x%x)", function(hex) return string.char(tonumber(hex, 16)) end)
   plain = "/" .. plain:gsub("\\", "/") .. "/"
   if plain:find("^//") or plain:find(":") or plain:find("/%.%.[/?#]") then
-    M.refuse(("The document may use only files in its own folder, not '%s'."):format(path))
+    M.refuse("outside_folder", path)
   end
   local found, media_type, bytes = pcall(pandoc.mediabag.fetch, path)
   if not found or not bytes then
-    M.refuse(("The document uses '%s', which is not in its folder."):format(path))
+    M.refuse("absent_file", path)
   end
   return bytes, media_type
 end

@@ -27,7 +27,7 @@ function M.number(blocks, layout)
 
   local function add(element, target)
     if targets[element.identifier] then
-      inputs.refuse(("Two parts of the document have the id '%s'."):format(element.identifier))
+      inputs.refuse("repeated_id", element.identifier)
     end
     if element.identifier == "" then
       element.identifier = "unnamed-" .. #targets + 1
@@ -109,7 +109,7 @@ function M.resolve(blocks, targets, writer)
       local inlines = pandoc.Inlines({})
       for index, citation in ipairs(cite.citations) do
         local target = targets[citation.id]
-          or inputs.refuse(("The text refers to @%s, but nothing has that id."):format(citation.id))
+          or inputs.refuse("unknown_id", citation.id)
         if index > 1 then
           inlines:insert(pandoc.Str(writer.layout.chinese and "、" or ", "))
         end

@@ -17,7 +17,7 @@ end
 local function sized(image, page)
   local known, size = pcall(pandoc.image.size, (inputs.read(image.src)))
   if not known then
-    inputs.refuse(("'%s' is not a picture that the engines can read."):format(image.src))
+    inputs.refuse("not_a_picture", image.src)
   end
   local width = 72 * size.width / size.dpi_horz
   local shape = size.height / size.dpi_vert / (size.width / size.dpi_horz)

@@ -31,7 +31,7 @@ function Pandoc(doc)
   if os.getenv("REPORTGEN_VERSIONS") then
     report_versions()
   end
-  local name = WRITERS[FORMAT] or inputs.refuse("The formats are html, docx and typst, not " .. FORMAT .. ".")
+  local name = WRITERS[FORMAT] or inputs.refuse("unknown_format", FORMAT)
   local layout = pandoc.json.decode(inputs.read(pandoc.utils.stringify(doc.meta["reportgen-layout"])), false)
   layout.templates = here .. "/.."
 
