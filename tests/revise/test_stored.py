@@ -55,13 +55,6 @@ def amend(folder, **changes):
     path.write_text(json.dumps(json.loads(path.read_bytes()) | changes), encoding="utf-8")
 
 
-def link(path, target):
-    try:
-        path.symlink_to(target, target_is_directory=target.is_dir())
-    except OSError:
-        pytest.skip("this account may not make links")
-
-
 def test_the_snapshot_matches_sheets_by_id(folder):
     snapshot = open_result(folder).snapshot()
     assert snapshot.ids == ["7", "001", "b"]
@@ -156,21 +149,21 @@ def test_no_path_in_the_settings_leads_out(folder, key, path):
 
 
 @pytest.mark.parametrize("name", ["data.csv", "manifest.json", "reportgen.toml"])
-def test_a_linked_file_is_not_followed(folder, name):
+def test_a_linked_file_is_not_followed(folder, name, link):
     (folder / name).unlink(missing_ok=True)
     link(folder / name, folder.parent / "outside.csv")
     with pytest.raises(Refusal, match="a link"):
         open_result(folder).current_settings()
 
 
-def test_a_linked_folder_is_not_followed(folder):
+def test_a_linked_folder_is_not_followed(folder, link):
     link(folder / "inputs", folder.parent)
     amend(folder, input="inputs/outside.csv")
     with pytest.raises(Refusal, match="a link"):
         open_result(folder)
 
 
-def test_a_link_deep_in_the_templates_is_not_followed(folder):
+def test_a_link_deep_in_the_templates_is_not_followed(folder, link):
     (folder / "own" / "sections").mkdir(parents=True)
     amend(folder, settings={"templates": "own"})
     assert open_result(folder).settings.templates == folder.resolve() / "own"
