@@ -8,6 +8,7 @@ import numpy as np
 
 from reportgen.analysis import metrics
 from reportgen.chapter.voice import Voice, as_typed, capitalised
+from reportgen.outputs.figures.specs import Clusters
 from reportgen.results import NOISE, Analysis, Diagnostics, Ints, Score
 from reportgen.settings import Settings
 from reportgen.wording.values import Value
@@ -91,8 +92,11 @@ class Context(Voice):
         return self.word("format.named_label", label=number, name=name) if name else number
 
     @cached_property
-    def cluster_names(self) -> list[str]:
-        return [self.cluster(label) for label in range(self.n_clusters)]
+    def figure_clusters(self) -> Clusters:
+        labels = range(self.n_clusters)
+        return Clusters(
+            labels, [self.cluster(label) for label in labels], self.word("figure.noise")
+        )
 
     @property
     def id_name(self) -> str:

@@ -9,7 +9,7 @@ from reportgen.chapter import verdict
 from reportgen.chapter.context import SMALL_TABLE, Context
 from reportgen.chapter.parts import Figure, Parts, Sentences
 from reportgen.chapter.voice import EMPTY, index, percent, score_cell
-from reportgen.outputs.figures.specs import Scatter
+from reportgen.outputs.figures.specs import PointKind, Scatter
 from reportgen.results import NOISE, Flags, Floats, Ints, Score
 from reportgen.wording.values import Value
 
@@ -109,9 +109,14 @@ def metrics_table(c: Context, caption: str, cells: Mapping[str, Any], notes: Sen
 def scatter(
     c: Context, points: Floats, axes: Sequence[str], is_core: Flags | None, title: str | None = None
 ) -> Scatter:
-    kinds = {kind: c.word(f"figure.{kind}") for kind in ("core", "border", "noise")}
+    kinds = []
+    if is_core is not None:
+        kinds = [
+            PointKind(c.word("figure.core"), is_core, "circle"),
+            PointKind(c.word("figure.border"), ~is_core & (c.labels != NOISE), "square"),
+        ]
     y_label = axes[1] if len(axes) > 1 else ""
-    return Scatter(points, c.labels, is_core, axes[0], y_label, c.cluster_names, kinds, title)
+    return Scatter(points, c.labels, c.figure_clusters, axes[0], y_label, kinds, title or "")
 
 
 def feature_scatter(

@@ -139,7 +139,7 @@ def test_names_reach_the_prose_tables_figures_and_sheets(chapter):
     text = prose(markdown_of(written))
     assert "Cluster 1 (West) has 244 samples" in text
     assert "| 1 (West) | 244 |" in text
-    assert written.figures["scatter"].spec.cluster_names[1] == "Cluster 1 (West)"
+    assert written.figures["scatter"].spec.clusters.names[1] == "Cluster 1 (West)"
     summary = result_sheets(written.context, written.method, {})[4]
     assert summary.columns[-1].values == [None, None, "West", None]
 

@@ -7,7 +7,7 @@ from reportgen.chapter.parts import Figure, Parts, Sentences
 from reportgen.chapter.voice import as_typed
 from reportgen.methods.dbscan.eps_choice import MIN_CLUSTER_SHARE, REFERENCE_MIN_SAMPLES
 from reportgen.methods.dbscan.results import EpsChoice
-from reportgen.outputs.figures.specs import KDistance
+from reportgen.outputs.figures.specs import Level, SortedCurve
 from reportgen.settings import Settings
 
 parts = Parts()
@@ -124,13 +124,13 @@ def k_distance_figure(c: Context) -> Figure | None:
     if not c.full or (distances := evidence(c).k_distances) is None:
         return None
     eps, suggestion = fit(c).eps, evidence(c).suggestion
-    suggested = suggestion.eps if suggestion and suggestion.found_structure else eps
-    spec = KDistance(
+    levels = [Level(eps, c.word("figure.eps_used", value=as_typed(eps)))]
+    if suggestion and suggestion.found_structure and suggestion.eps != eps:
+        name = c.word("figure.eps_suggested", value=as_typed(suggestion.eps))
+        levels.append(Level(suggestion.eps, name))
+    spec = SortedCurve(
         distances,
-        eps,
-        c.word("figure.eps_used", value=as_typed(eps)),
-        None if suggested == eps else suggested,
-        c.word("figure.eps_suggested", value=as_typed(suggested)),
+        levels,
         c.word("figure.rank"),
         c.word("figure.k_distance", k=fit(c).min_samples - 1),
     )

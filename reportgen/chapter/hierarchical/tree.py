@@ -6,7 +6,7 @@ from reportgen.chapter.context import SMALL_TABLE, Context
 from reportgen.chapter.hierarchical.facts import cut_kind, fit, height
 from reportgen.chapter.parts import Figure, Parts, Sentences
 from reportgen.chapter.voice import as_typed, score_cell
-from reportgen.outputs.figures.specs import Dendrogram
+from reportgen.outputs.figures.specs import Dendrogram, Level
 from reportgen.settings import Settings
 
 parts = Parts()
@@ -108,16 +108,16 @@ def dendrogram(c: Context) -> Sentences:
 
 @parts.figure
 def dendrogram_figure(c: Context) -> Figure:
+    cut_height = fit(c).cut_height
     spec = Dendrogram(
         fit(c).merges,
         c.labels,
+        c.figure_clusters,
         c.dataset.ids,
         _leaves(c),
-        fit(c).cut_height,
-        c.word("figure.cut"),
+        None if cut_height is None else Level(cut_height, c.word("figure.cut")),
         c.word("column.height"),
         c.word("figure.leaves" if _leaves(c) == c.n_samples else "figure.truncated_leaves"),
-        c.cluster_names,
     )
     return Figure(spec, "caption.dendrogram")
 

@@ -1,33 +1,23 @@
 """The tree of merges, with each cluster's branches in its colour below the cut."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
 
-import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 
-from reportgen.outputs.figures import axes
-from reportgen.outputs.figures.axes import Scale
-from reportgen.outputs.figures.legend import Entry, Legend
-from reportgen.outputs.figures.lettering import Lettering
-from reportgen.outputs.figures.names import Names
-from reportgen.outputs.figures.page import (
-    CM,
-    MARGIN,
-    MOST_WIDTH,
-    USUAL_WIDTH,
-    Box,
-    Marker,
-    Page,
-    Pen,
-)
-from reportgen.outputs.figures.palette import TRUNK_GREY, cluster_colour, ink_on
+from reportgen.outputs.figures import canvas
+from reportgen.outputs.figures.canvas import CM, Entry
+from reportgen.outputs.figures.lettering import width_of
+from reportgen.outputs.figures.names import name_columns
+from reportgen.outputs.figures.palette import DARK_GREY, DASHED, INK, Look, ink_on, looks_of
 from reportgen.outputs.figures.specs import LEGEND_CLUSTERS, Dendrogram
 
-PLOT_HEIGHT = 6.2 * CM
-BAND_HEIGHT, BAND_SIZE = 9.0, 7.0
-WIDE_LEAVES = 24
-BRANCH_WIDTH = 0.9
-CUT = Pen(width=0.7, dashes=(4.5, 1.75))
+PLOT_HEIGHT = 5.8 * CM
+BAND_SHARE, BAND_TYPE = 0.06, 7.0  # the band's height, as a share of the tree's, and its type size
 MIXED = -1  # in place of the label of a branch that spans several clusters
 
 
@@ -41,6 +31,7 @@ class Crown:
 
 
 def find_crown(spec: Dendrogram) -> Crown:
+    """The part of the tree that is drawn. SciPy's own dendrogram is slow to import."""
     samples = len(spec.labels)
     children = [(left, right) for left, right in spec.merges[:, :2].astype(int).tolist()]
     cluster_of = spec.labels.tolist()
@@ -58,45 +49,32 @@ def find_crown(spec: Dendrogram) -> Crown:
     return Crown(leaves, forks, cluster_of)
 
 
-def draw_dendrogram(spec: Dendrogram, lettering: Lettering) -> Page:
-    crown = find_crown(spec)
-    count = len(crown.leaves)
-    width = MOST_WIDTH if count > WIDE_LEAVES else USUAL_WIDTH
-    scale = Scale.up_to(max(spec.merges[-1, 2], spec.cut_height or 0.0))
-    y_title = axes.title_lines(lettering, spec.height_label, PLOT_HEIGHT)
-    left, right = axes.left_edge(lettering, scale, y_title), width - 2 * MARGIN
-    x_title = axes.title_lines(lettering, spec.leaf_label, right - left)
-    legend = Legend.rows(lettering, _entries(spec), right - left)
-    top = MARGIN + legend.height + axes.GAP
-    box = Box(left, top, right, top + PLOT_HEIGHT)
-
-    pitch = (box.width - axes.GAP) / count
-    xs = (left + axes.GAP + pitch * (np.arange(count) + 0.5)).tolist()
-    names = Names.below(lettering, [_leaf_name(spec, node) for node in crown.leaves], pitch)
-    names_top = box.bottom + BAND_HEIGHT + axes.GAP
-    names_bottom = names_top + names.depth
-    page = Page(width, names_bottom + axes.GAP + axes.title_room(x_title) + MARGIN, lettering)
-
-    legend.draw(page, left, MARGIN)
-    page.line([(left, box.top), (left, box.bottom)])
-    axes.draw_y_axis(page, box, scale, y_title)
-    axes.draw_title_below(page, box, x_title, names_bottom + axes.GAP)
-    _draw_branches(page, box, scale, spec, crown, xs)
-    _draw_band(page, box.bottom, crown, xs, pitch)
-    names.draw_below(page, xs, names_top)
-    return page
-
-
-def _entries(spec: Dendrogram) -> list[Entry]:
+def draw_dendrogram(spec: Dendrogram) -> Figure:
+    """The tree, the band of clusters under it, and the leaves' names."""
+    figure, (plot,) = canvas.new_plots()
+    crown, looks = find_crown(spec), looks_of(spec.clusters)
     entries: list[Entry] = []
-    if spec.labels.max() < LEGEND_CLUSTERS:
-        entries += [
-            (Marker("square", 6.5, cluster_colour(label)), name)
-            for label, name in enumerate(spec.cluster_names)
-        ]
-    if spec.cut_height is not None:
-        entries.append((CUT, spec.cut_label))
-    return entries
+    if len(spec.clusters.numbers) <= LEGEND_CLUSTERS:
+        for label in spec.clusters.in_order:
+            entries.append((Patch(color=looks[label].colour), spec.clusters.names[label]))
+    if spec.cut is not None:
+        line = plot.axhline(spec.cut.value, color=INK, linewidth=0.7, dashes=DASHED)
+        entries.append((line, spec.cut.name))
+    canvas.add_legend(figure, entries, key_width=1.5)
+
+    cut_height = spec.cut.value if spec.cut else 0.0
+    top = 1.05 * max(spec.merges[-1, 2], cut_height) or 1.0
+    plot.set(xlim=(-0.6, len(crown.leaves) - 0.5), ylim=(-BAND_SHARE * top, top))
+    plot.spines[["top", "right", "bottom"]].set_visible(False)
+    plot.spines["left"].set_bounds(0, top)
+    plot.tick_params("x", length=0)
+    canvas.set_titles(plot, spec.leaf_label, spec.height_label, PLOT_HEIGHT)
+    canvas.arrange(figure)
+    name_columns(plot, [_leaf_name(spec, node) for node in crown.leaves])
+    canvas.fit(figure, PLOT_HEIGHT)
+    _draw_branches(plot, spec, crown, looks | {MIXED: Look(DARK_GREY)}, cut_height)
+    _draw_band(plot, spec, crown, looks)
+    return figure
 
 
 def _leaf_name(spec: Dendrogram, node: int) -> str:
@@ -107,40 +85,36 @@ def _leaf_name(spec: Dendrogram, node: int) -> str:
 
 
 def _draw_branches(
-    page: Page, box: Box, scale: Scale, spec: Dendrogram, crown: Crown, xs: list[float]
+    plot: Axes, spec: Dendrogram, crown: Crown, looks: Mapping[int, Look], cut_height: float
 ) -> None:
-    def pen(node: int) -> Pen:
-        label = crown.cluster_of[node]
-        return Pen(TRUNK_GREY if label == MIXED else cluster_colour(label), BRANCH_WIDTH)
-
-    ys = scale.place(spec.merges[:, 2], box.bottom, box.top)
-    cut_y = box.top
-    if spec.cut_height is not None:
-        cut_y = scale.place([spec.cut_height], box.bottom, box.top)[0]
-    at = {node: (x, box.bottom) for node, x in zip(crown.leaves, xs, strict=True)}
+    at = {node: (float(place), 0.0) for place, node in enumerate(crown.leaves)}
+    lines, nodes = [], []
     for node, children in crown.forks.items():
-        y = ys[node - len(spec.labels)]
+        y = spec.merges[node - len(spec.labels), 2]
         start, end = (at[child] for child in children)
         at[node] = (start[0] + end[0]) / 2, y
-        page.line([start, (start[0], y), (end[0], y), end], pen(node))
+        lines.append([start, (start[0], y), (end[0], y), end])
+        nodes.append(node)
         for child in children:
             # A cluster's own stem keeps its colour up to the cut, so that one sample has some too.
             if crown.cluster_of[child] != crown.cluster_of[node]:
-                page.line([at[child], (at[child][0], max(y, cut_y))], pen(child))
-    if spec.cut_height is not None:
-        page.line([(box.left, cut_y), (box.right, cut_y)], CUT)
+                lines.append([at[child], (at[child][0], min(y, cut_height))])
+                nodes.append(child)
+    colours = [looks[crown.cluster_of[node]].dark for node in nodes]
+    plot.add_collection(LineCollection(lines, colors=colours, linewidths=0.9, joinstyle="miter"))
 
 
-def _draw_band(page: Page, top: float, crown: Crown, xs: list[float], pitch: float) -> None:
+def _draw_band(plot: Axes, spec: Dendrogram, crown: Crown, looks: Mapping[int, Look]) -> None:
     """Each cluster's number under its leaves: it also reads in grey, and where colours repeat."""
-    first = 0
+    pitch, bottom = canvas.size_of(plot)[0] / len(crown.leaves), plot.get_ylim()[0]
+    end = -0.5
     for label, run in groupby(crown.leaves, key=crown.cluster_of.__getitem__):
-        last = first + len(list(run)) - 1
-        box = Box(xs[first] - pitch / 2 + 0.4, top, xs[last] + pitch / 2 - 0.4, top + BAND_HEIGHT)
-        first = last + 1
+        leaves = len(list(run))
+        middle, end = end + leaves / 2, end + leaves
         if label == MIXED:
             continue
-        colour = cluster_colour(label)
-        page.fill(box, colour)
-        if page.lettering.width(str(label), BAND_SIZE) <= box.width:
-            page.text([str(label)], box.middle_x, box.middle_y, BAND_SIZE, colour=ink_on(colour))
+        colour, number = looks[label].colour, str(spec.clusters.numbers[label])
+        plot.bar(middle, bottom, leaves - 0.8 / pitch, color=colour)
+        if width_of(number, BAND_TYPE) < leaves * pitch - 0.5:
+            ink = ink_on(colour)
+            plot.text(middle, bottom / 2, number, size=BAND_TYPE, c=ink, ha="center", va="center")

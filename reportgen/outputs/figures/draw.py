@@ -1,57 +1,90 @@
-"""Draws a figure in this process."""
+"""Draws a figure in this process. matplotlib's settings are global, so use one thread only."""
 
 import warnings
-from collections.abc import Iterator
+import zlib
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import is_dataclass
 from pathlib import Path
+from typing import Any
 
 import matplotlib
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+from PIL import Image
 
-from reportgen.outputs.figures.dendrogram import draw_dendrogram
-from reportgen.outputs.figures.heatmap import draw_heatmap
-from reportgen.outputs.figures.k_distance import draw_k_distance
-from reportgen.outputs.figures.lettering import lettering_for
-from reportgen.outputs.figures.page import Page
-from reportgen.outputs.figures.scatter import draw_scatter
-from reportgen.outputs.figures.specs import Dendrogram, FigureSpec, Heatmap, KDistance, Scatter
+from reportgen.outputs.figures import (
+    curves,
+    dendrogram,
+    heatmap,
+    periods,
+    scatter,
+    silhouettes,
+    specs,
+)
+from reportgen.outputs.figures.canvas import DPI, STYLE
+from reportgen.outputs.figures.fonts import choose_fonts
+from reportgen.outputs.figures.lettering import one_line, width_of
+
+DRAWERS: dict[type, Callable[[Any], Figure]] = {
+    specs.Scatter: scatter.draw_scatter,
+    specs.ScatterRow: scatter.draw_scatter_row,
+    specs.SortedCurve: curves.draw_sorted_curve,
+    specs.LinePanels: curves.draw_line_panels,
+    specs.ProfileLines: curves.draw_profile_lines,
+    specs.Silhouettes: silhouettes.draw_silhouettes,
+    specs.Heatmap: heatmap.draw_heatmap,
+    specs.Dendrogram: dendrogram.draw_dendrogram,
+    specs.ClassGrid: periods.draw_class_grid,
+    specs.ClassShares: periods.draw_class_shares,
+}
 
 
-def draw(spec: FigureSpec, path: Path, lang: str) -> str:
+def draw(spec: specs.FigureSpec, path: Path, lang: str) -> str:
     """Writes a 300 dpi PNG of its printed size, and returns the characters that no font had."""
-    page = lay_out(spec, lang)
-    page.save(path)
-    return page.lettering.lacking("".join(line for line, _ in page.words))
-
-
-def lay_out(spec: FigureSpec, lang: str) -> Page:
-    with _own_style():
-        lettering = lettering_for(lang)
-        match spec:
-            case Scatter():
-                return draw_scatter(spec, lettering)
-            case KDistance():
-                return draw_k_distance(spec, lettering)
-            case Heatmap():
-                return draw_heatmap(spec, lettering)
-            case Dendrogram():
-                return draw_dendrogram(spec, lettering)
+    with own_style(spec, lang) as lacking:
+        figure = DRAWERS[type(spec)](spec)
+        # Not `savefig`, which would draw twice and stamp matplotlib's version on the file.
+        canvas = FigureCanvasAgg(figure)
+        canvas.draw()
+    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    # Run-length coding is the quickest, and flat colour needs no more.
+    image.save(path, "PNG", dpi=(DPI, DPI), compress_type=zlib.Z_RLE)
+    if not lacking:
+        return ""
+    shown = "".join(text.get_text() for text in figure.findobj(Text))
+    return "".join(sorted(lacking.intersection(shown)))
 
 
 def warm_up(lang: str) -> None:
     """Opens the fonts, so that the first figure is as quick as the rest."""
-    with _own_style():
-        lettering_for(lang).width("0图圖")
+    with own_style("0图圖", lang):
+        width_of("0图圖")
 
 
 @contextmanager
-def _own_style() -> Iterator[None]:
-    defaults = {
-        key: value
-        for key, value in matplotlib.rcParamsDefault.items()
-        if key.startswith(("agg.", "font.", "markers.", "path.", "text."))
-    }
-    # Hinting is for screens; without it, a text's width is proportional to its size.
-    with matplotlib.rc_context(defaults | {"text.hinting": "no_hinting"}):  # noqa: SIM117
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
-            yield
+def own_style(content: object, lang: str) -> Iterator[set[str]]:
+    """Sets our style in place of the user's, with fonts for the words of a spec or a text.
+
+    Yields the characters that no font has.
+    """
+    characters = {one_line(character) for character in set(_words_in(content))} - {""}
+    families, lacking = choose_fonts(lang, characters)
+    with matplotlib.rc_context(), warnings.catch_warnings():
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(STYLE | {"font.family": families})
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+        yield lacking
+
+
+def _words_in(part: object) -> str:
+    """All the text in a spec, or in a part of one."""
+    if isinstance(part, str):
+        return part
+    if is_dataclass(part):
+        part = list(vars(part).values())
+    if isinstance(part, list | tuple):
+        return "".join(map(_words_in, part))
+    return ""

@@ -1,152 +1,125 @@
-"""A grid of coloured cells with a text in each, and its colour scale."""
+"""A grid of shaded cells with a text in each, and its colour scale."""
 
-import math
 import re
-from dataclasses import dataclass
-from decimal import Decimal
 
 import numpy as np
 from matplotlib import colormaps
-from matplotlib.colors import Colormap
+from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
+from matplotlib.colors import Normalize
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from matplotlib.patheffects import withStroke
+from matplotlib.ticker import MaxNLocator
 
-from reportgen.outputs.figures import axes
-from reportgen.outputs.figures.axes import GAP, TICK, Scale
+from reportgen.outputs.figures import canvas
+from reportgen.outputs.figures.canvas import CM, WIDTH
 from reportgen.outputs.figures.lettering import (
     LEADING,
-    NORMAL,
     SMALL,
     SMALLEST,
-    Lettering,
-    printable,
+    fits_whole,
+    one_line,
+    widest,
+    wrap_title,
 )
-from reportgen.outputs.figures.names import LONGEST_NAME, SPACE, Names
-from reportgen.outputs.figures.page import CM, MARGIN, MOST_HEIGHT, MOST_WIDTH, Box, Page, Pen
-from reportgen.outputs.figures.palette import EMPTY_GREY, PAPER, Colour, ink_on
+from reportgen.outputs.figures.names import LONGEST_NAME, SPACE, name_columns, name_rows
+from reportgen.outputs.figures.palette import INK, PALE_GREY, PAPER, ink_on
 from reportgen.outputs.figures.specs import Heatmap
+from reportgen.results import Floats
 
-WIDEST_CELL, TALLEST_CELL = 2.2 * CM, 1.1 * CM
-USUAL_GRID_HEIGHT, LEAST_CELL_HEIGHT = 7.5 * CM, 11.0
-ROOMY_CELL, LONGEST_ROW_NAME = 1.1 * CM, 7 * CM
-_BESIDE_GRID = 2.5 * CM  # about what the colour scale and the titles take
-BAR_WIDTH, BAR_GAP = 7.0, 8.0
-SHORTEST_BAR, LONGEST_BAR = 3.3 * CM, 7.5 * CM
-BAR_TICKS, BAR_STEPS = 6, 128
+LOWEST_GRID, USUAL_GRID, TALLEST_GRID = 3.3 * CM, 6 * CM, 14 * CM
+TALLEST_ROW, LOWEST_ROW = 0.9 * CM, 11.0
+ROOMY_COLUMN, WIDEST_COLUMN, LONGEST_ROW_NAME = 1.1 * CM, 2.2 * CM, 7 * CM
+BESIDE_GRID = 2.5 * CM  # about what the colour scale and the titles take
+BAR_WIDTH = 7.0
 LEAST_DIVERGENCE = 1.0  # so that slight differences look slight
-_TWO_LINE_TITLE = 2 * LEADING * NORMAL + GAP
 
 
-@dataclass(frozen=True)
-class _Shades:
-    scale: Scale
-    colour_map: Colormap
-
-    def of(self, value: float) -> Colour:
-        if math.isnan(value):
-            return EMPTY_GREY
-        share = (value - float(self.scale.low)) / float(self.scale.span)
-        return self.colour_map(min(max(share, 0.0), 1.0))[:3]
-
-
-def draw_heatmap(spec: Heatmap, lettering: Lettering) -> Page:
+def draw_heatmap(spec: Heatmap) -> Figure:
+    """A grid of few columns makes a narrower figure, or gives its room to the rows' names."""
+    figure, (plot,) = canvas.new_plots()
     rows, columns = spec.values.shape
-    shades = _shades(spec)
-    spare = MOST_WIDTH - _BESIDE_GRID - columns * ROOMY_CELL
+    spare = WIDTH - BESIDE_GRID - columns * ROOMY_COLUMN
     name_room = min(max(spare, LONGEST_NAME), LONGEST_ROW_NAME)
-    cell_height = _cell_height(spec, lettering, name_room)
-    full_height = max(rows * cell_height, SHORTEST_BAR)
-    row_names = Names.beside(lettering, spec.row_names, cell_height, name_room)
-    y_title = axes.title_lines(lettering, spec.y_label, full_height)
-    bar_title = axes.title_lines(lettering, spec.scale_label, full_height)
+    height = _grid_height(spec, name_room)
+    name_rows(plot, spec.row_names, height / rows, name_room)
+    names_width = widest(name.get_text() for name in plot.get_yticklabels())
+    grid_width = min(max(columns, 2) * WIDEST_COLUMN, WIDTH - BESIDE_GRID - names_width)
+    figure.set_figwidth((names_width + grid_width + BESIDE_GRID) / 72)
 
-    left = MARGIN + axes.title_room(y_title) + 2 * GAP + row_names.depth
-    bar_labels = lettering.widest([label for _, label in shades.scale.ticks(BAR_TICKS)])
-    bar_room = BAR_GAP + BAR_WIDTH + TICK + GAP + bar_labels + axes.title_room(bar_title) + MARGIN
-    cell_width = min(WIDEST_CELL, (MOST_WIDTH - left - bar_room) / columns)
-    top = MARGIN + GAP + (full_height - rows * cell_height) / 2
-    grid = Box(left, top, left + columns * cell_width, top + rows * cell_height)
+    cells = draw_cells(plot, spec.values)
+    _shade(figure, cells, spec, height)
+    plot.set_xlabel(wrap_title(spec.x_label, grid_width))
+    plot.set_ylabel(wrap_title(spec.y_label, height))
+    figure.set_figheight((height + 2 * CM) / 72)  # the colour scale's width follows the height
+    canvas.arrange(figure)
+    name_columns(plot, spec.column_names)
+    figure.set_figheight((height + 2 * CM + LONGEST_NAME) / 72)
+    canvas.fit(figure, height)
 
-    column_names = Names.below(lettering, spec.column_names, cell_width)
-    x_title = axes.title_lines(lettering, spec.x_label, grid.width + 2 * BAR_GAP)
-    names_bottom = grid.bottom + GAP + column_names.depth
-    bottom = max(names_bottom + GAP + axes.title_room(x_title), MARGIN + 2 * GAP + full_height)
-    page = Page(grid.right + bar_room, bottom + MARGIN, lettering)
-
-    _draw_cells(page, grid, spec, shades)
-    ys = [top + (row + 0.5) * cell_height for row in range(rows)]
-    xs = [left + (column + 0.5) * cell_width for column in range(columns)]
-    row_names.draw_beside(page, left - GAP, ys)
-    column_names.draw_below(page, xs, grid.bottom + GAP)
-    axes.draw_title_beside(page, grid, y_title)
-    axes.draw_title_below(page, grid, x_title, names_bottom + GAP)
-    half_bar, bar_left = min(full_height, LONGEST_BAR) / 2, grid.right + BAR_GAP
-    bar = Box(bar_left, grid.middle_y - half_bar, bar_left + BAR_WIDTH, grid.middle_y + half_bar)
-    _draw_bar(page, bar, shades, bar_title)
-    return page
-
-
-def _cell_height(spec: Heatmap, lettering: Lettering, name_room: float) -> float:
-    """It is settled first, so it leaves room for the longest column names that there can be."""
-    rows = len(spec.row_names)
-    room = MOST_HEIGHT - 2 * MARGIN - 3 * GAP - LONGEST_NAME - _TWO_LINE_TITLE
-    one_line = all(lettering.fits_whole(name, name_room, 1) for name in spec.row_names)
-    least = LEAST_CELL_HEIGHT if one_line else 2 * LEADING * SMALL + SPACE + 1
-    return min(TALLEST_CELL, max(USUAL_GRID_HEIGHT / rows, least), room / rows)
-
-
-def _shades(spec: Heatmap) -> _Shades:
-    if not spec.diverging:
-        return _Shades(Scale(Decimal(0), Decimal(1)), colormaps["Blues"])
-    finite = spec.values[np.isfinite(spec.values)]
-    most = Decimal(float(np.abs(finite).max(initial=LEAST_DIVERGENCE)))
-    return _Shades(Scale(-most, most), colormaps["RdBu_r"])
-
-
-def _draw_cells(page: Page, grid: Box, spec: Heatmap, shades: _Shades) -> None:
-    rows, columns = spec.values.shape
-    width, height = grid.width / columns, grid.height / rows
-    seam = 0.25 if min(width, height) >= SMALLEST else 0.0
-
-    def cell(row: int, column: int, inset: float) -> Box:
-        left, top = grid.left + column * width, grid.top + row * height
-        return Box(left + inset, top + inset, left + width - inset, top + height - inset)
-
-    size, texts = _fit_texts(page.lettering, spec, width, height)
-    for (row, column), value in np.ndenumerate(spec.values):
-        box, colour = cell(row, column, seam), shades.of(float(value))
-        page.fill(box, colour)
-        if texts:
-            page.text(texts[row][column], box.middle_x, box.middle_y, size, colour=ink_on(colour))
+    _write_texts(plot, cells, spec)
     if spec.marked is not None:
-        # White inside black shows on the palest cell and on the darkest.
-        page.outline(cell(*spec.marked, 1.2), Pen(PAPER, 1.0))
-        page.outline(cell(*spec.marked, 0.0), Pen(width=1.5))
+        row, column = spec.marked
+        frame = Rectangle((column - 0.5, row - 0.5), 1, 1, fill=False, edgecolor=INK, lw=1.5)
+        # Black within white shows on the palest cell and on the darkest.
+        frame.set(path_effects=[withStroke(linewidth=3.5, foreground=PAPER)], clip_on=False)
+        plot.add_patch(frame)
+    return figure
 
 
-def _fit_texts(
-    lettering: Lettering, spec: Heatmap, width: float, height: float
-) -> tuple[float, list[list[list[str]]]]:
-    """The largest size at which every cell's lines fit, and the lines; none if it is too small."""
-    texts = [
-        [[re.sub(r"^-(?=\d)", "−", printable(line)) for line in text.split("\n")] for text in row]
-        for row in spec.texts
-    ]
-    cells = [lines for row in texts for lines in row]
-    widest = max((lettering.widest(lines, 1) for lines in cells), default=0)
-    if not widest:
-        return SMALL, []
-    size = min(SMALL, (width - 1.5) / widest, height / (LEADING * max(map(len, cells))))
-    return (int(2 * size) / 2, texts) if size >= SMALLEST else (SMALL, [])
+def draw_cells(plot: Axes, values: Floats) -> QuadMesh:
+    """Fills a bare plot with cells, the first row at the top. `values` may be RGB triples."""
+    rows, columns = values.shape[:2]
+    edges = np.arange(columns + 1) - 0.5, np.arange(rows + 1) - 0.5
+    seam = 0.5 if max(rows, columns) <= 60 else 0.0
+    cells = plot.pcolormesh(*edges, values, edgecolors=PAPER, linewidth=seam)
+    plot.set_ylim(rows - 0.5, -0.5)
+    plot.spines[:].set_visible(False)
+    plot.tick_params(length=0)
+    return cells
 
 
-def _draw_bar(page: Page, bar: Box, shades: _Shades, title: list[str]) -> None:
-    scale = shades.scale
-    edges = np.linspace(bar.bottom, bar.top, BAR_STEPS + 1)
-    for step, value in enumerate(np.linspace(float(scale.low), float(scale.high), BAR_STEPS)):
-        page.fill(Box(bar.left, edges[step + 1], bar.right, edges[step]), shades.of(value))
-    page.outline(bar, Pen(width=0.4))
-    for share, label in scale.ticks(BAR_TICKS):
-        y = bar.bottom - share * bar.height
-        page.line([(bar.right, y), (bar.right + TICK, y)], Pen(width=0.4))
-        page.text([label], bar.right + TICK + GAP, y, align=0)
-    x = page.width - MARGIN - len(title) * LEADING * NORMAL / 2
-    page.text(title, x, bar.middle_y, NORMAL, turned=True)
+def _grid_height(spec: Heatmap, name_room: float) -> float:
+    rows = len(spec.row_names)
+    lowest_row = LOWEST_ROW
+    if not all(fits_whole(name, name_room) for name in spec.row_names):
+        lowest_row = 2 * LEADING * (SMALL - 0.5) + SPACE
+    usual = min(rows * TALLEST_ROW, USUAL_GRID)
+    return min(max(usual, rows * lowest_row, LOWEST_GRID), TALLEST_GRID)
+
+
+def _shade(figure: Figure, cells: QuadMesh, spec: Heatmap, height: float) -> None:
+    """Colours the cells, and adds the colour scale."""
+    finite = spec.values[np.isfinite(spec.values)]
+    colours, low, high, pointed = "Blues", 0.0, 1.0, "neither"
+    if spec.diverging:
+        high = spec.ceiling or np.abs(finite).max(initial=LEAST_DIVERGENCE)
+        colours, low = "RdBu_r", -high
+    if spec.ceiling is not None:
+        ends = {(True, False): "min", (False, True): "max", (True, True): "both"}
+        pointed = ends[finite.min() < low, finite.max() > high]
+    cells.set(cmap=colormaps[colours].with_extremes(bad=PALE_GREY), norm=Normalize(low, high))
+    ticks = MaxNLocator(6, steps=canvas.ROUND_STEPS)
+    bar = figure.colorbar(cells, aspect=height / BAR_WIDTH, pad=0.02, extend=pointed, ticks=ticks)
+    bar.set_label(wrap_title(spec.scale_label, height))
+
+
+def _write_texts(plot: Axes, cells: QuadMesh, spec: Heatmap) -> None:
+    """In the largest size at which all fit."""
+    rows, columns = spec.values.shape
+    width, height = canvas.size_of(plot)
+    texts = [[re.sub(r"^-(?=\d)", "−", one_line(text)) for text in row] for row in spec.texts]
+    ems = max(widest(row, size=1) for row in texts)
+    size = min(SMALL, (width / columns - 1.5) / max(ems, 1), height / rows / 1.1)
+    if size < SMALLEST:
+        # In grey, the two ends of the scale look alike.
+        ys, xs = np.nonzero(spec.values < 0)
+        inks = [ink_on(tuple(colour)) for colour in cells.to_rgba(spec.values[ys, xs])]
+        length = min(4, width / columns / 2)
+        plot.scatter(xs, ys, length**2, inks, marker="_", linewidths=0.5)
+        return
+    colours = cells.to_rgba(np.ma.masked_invalid(spec.values))
+    for row, column in np.ndindex(rows, columns):
+        ink = ink_on(tuple(colours[row, column]))
+        plot.text(column, row, texts[row][column], size=size, color=ink, ha="center", va="center")

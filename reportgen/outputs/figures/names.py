@@ -1,67 +1,62 @@
-"""The names along an axis of categories: leaves, clusters, features."""
+"""Names along an axis of categories, which stand at 0, 1, 2 and so on."""
 
+import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
 
-from reportgen.outputs.figures.lettering import HAN, LEADING, SMALL, SMALLEST, Lettering
-from reportgen.outputs.figures.page import CM, Page
+from matplotlib.axes import Axes
+
+from reportgen.outputs.figures.canvas import CM, size_of
+from reportgen.outputs.figures.lettering import (
+    HAN,
+    LEADING,
+    SMALL,
+    SMALLEST,
+    fits_whole,
+    wrap,
+    wrap_evenly,
+)
 
 LONGEST_NAME = 3.3 * CM
 MOST_LINES = 3
 SPACE = 3.0  # between neighbours of several lines, or side by side
 
 
-@dataclass(frozen=True)
-class Names:
-    lines: list[list[str]]
-    size: float
-    step: int  # above 1 where they stand too close for each to be shown
-    setting: Literal["level", "stacked", "turned"]
-    depth: float  # how far they reach from the axis
+def name_rows(plot: Axes, names: Sequence[str], pitch: float, room: float = LONGEST_NAME) -> None:
+    """Sets the names beside the plot, `pitch` points apart and at most `room` wide."""
+    places, texts, size = _crosswise(names, pitch, room)
+    plot.set_yticks(places, texts, size=size, va="center")
 
-    @classmethod
-    def beside(
-        cls, lettering: Lettering, names: Sequence[str], pitch: float, room: float = LONGEST_NAME
-    ) -> "Names":
-        """At right angles to the axis, `pitch` apart."""
-        step = int(SMALLEST / pitch - 1e-9) + 1
-        names, pitch = names[::step], pitch * step
-        size, most_lines = max(SMALLEST, min(SMALL, int(pitch / 1.1 * 2) / 2)), 1
-        if not all(lettering.fits_whole(name, room, 1, size) for name in names):
-            # A point smaller is worth a second line.
-            smaller = min(size, int((pitch - SPACE) / LEADING) / 2)
-            if smaller >= SMALL - 1:
-                size, most_lines = (
-                    smaller,
-                    min(MOST_LINES, int((pitch - SPACE) / LEADING / smaller)),
-                )
-        lines = [lettering.wrap(name, room, most_lines, size) for name in names]
-        return cls(lines, size, step, "turned", max(lettering.widest(own, size) for own in lines))
 
-    @classmethod
-    def below(cls, lettering: Lettering, names: Sequence[str], pitch: float) -> "Names":
-        """Level where they fit; else Han characters are stacked upright, and others turned."""
-        width = pitch - SPACE
-        if width >= 2 * SMALL and all(lettering.fits_whole(n, width, MOST_LINES) for n in names):
-            lines = [lettering.wrap(name, width, MOST_LINES) for name in names]
-            return cls(lines, SMALL, 1, "level", max(map(len, lines)) * LEADING * SMALL)
-        turned = cls.beside(lettering, names, pitch)
-        if all(len(own) == 1 and re.fullmatch(f"[{HAN}]+", own[0]) for own in turned.lines):
-            return cls(turned.lines, turned.size, turned.step, "stacked", turned.depth)
-        return turned
+def name_columns(plot: Axes, names: Sequence[str]) -> None:
+    """Sets the names below: level if they fit, else stacked if they are Chinese, else turned.
 
-    def draw_beside(self, page: Page, right: float, ys: Sequence[float]) -> None:
-        for lines, y in zip(self.lines, ys[:: self.step], strict=True):
-            page.text(lines, right, y, self.size, align=1)
+    The plot must have been laid out, so that its width is known.
+    """
+    pitch = size_of(plot)[0] / len(names)
+    width = pitch - SPACE
+    if all(fits_whole(name, width, MOST_LINES if width > 2 * SMALL else 1) for name in names):
+        texts = [wrap_evenly(name, width, MOST_LINES) for name in names]
+        plot.set_xticks(range(len(names)), texts)
+        return
+    places, texts, size = _crosswise(names, pitch, LONGEST_NAME)
+    if all(re.fullmatch(f"[{HAN}]+", text) for text in texts):
+        plot.set_xticks(places, ["\n".join(text) for text in texts], size=size, linespacing=1.0)
+    else:
+        plot.set_xticks(places, texts, size=size, rotation=90, multialignment="right")
 
-    def draw_below(self, page: Page, xs: Sequence[float], top: float) -> None:
-        for lines, x in zip(self.lines, xs[:: self.step], strict=True):
-            if self.setting == "level":
-                page.text(lines, x, top + len(lines) * LEADING * self.size / 2, self.size)
-            elif self.setting == "stacked":
-                for place, character in enumerate(lines[0]):
-                    page.text([character], x, top + (place + 0.5) * self.size, self.size)
-            else:
-                page.text(lines, x, top, self.size, align=1, turned=True)
+
+def _crosswise(names: Sequence[str], pitch: float, room: float) -> tuple[range, list[str], float]:
+    """The places, texts and type size of names at right angles to their axis.
+
+    Where even the smallest type would touch, only every second or third name is kept.
+    """
+    step = math.ceil(1.1 * SMALLEST / pitch)
+    places, pitch = range(0, len(names), step), pitch * step
+    size, lines = min(SMALL, pitch / 1.1), 1
+    two_line_size = min(SMALL, (pitch - SPACE) / LEADING / 2)
+    # A point smaller is worth a second line.
+    if two_line_size >= SMALL - 1 and not all(fits_whole(name, room) for name in names):
+        size = two_line_size
+        lines = max(2, min(MOST_LINES, int((pitch - SPACE) / LEADING / size)))
+    return places, [wrap(names[place], room, lines, size) for place in places], size

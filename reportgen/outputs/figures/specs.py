@@ -1,63 +1,263 @@
-"""What each figure shows, words included. Specs can be pickled and need no matplotlib."""
+"""What each figure shows. The caller gives every word; specs can be pickled and need no matplotlib.
 
-from collections.abc import Mapping, Sequence
+A *label* is what a method calls a cluster (0, 1, …, or NOISE), and no figure prints one. Readers
+see the *number* and the *name* that `Clusters` gives for it. Any text may be long: it is wrapped,
+then shortened in the middle. An empty axis label is left out.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
-from reportgen.results import Flags, Floats, Ints
+import numpy as np
+
+from reportgen.results import NOISE, Flags, Floats, Ints
 
 # Up to this many clusters are named in a legend; beyond it, their numbers are set in the plot.
 LEGEND_CLUSTERS = 12
+# The most that stay legible: names in a `Scatter`, lines in `ProfileLines`, rows in a `ClassGrid`.
+MOST_NAMED_POINTS, MOST_PROFILE_LINES, MOST_GRID_UNITS = 50, 6, 60
+# In a `ClassGrid`, in place of a label: the unit has no row for that period.
+ABSENT = -2
+
+
+@dataclass(frozen=True)
+class Clusters:
+    """How readers know the clusters. Legends, colours and markers follow the order of the numbers.
+
+    Give every figure all the clusters of the fit, also one that shows only some of them: then a
+    cluster looks the same throughout the chapter.
+    """
+
+    numbers: Sequence[int]  # by label
+    names: Sequence[str]  # by label, with the number in them: "Cluster 1 (coastal)"
+    noise_name: str = ""
+
+    @property
+    def in_order(self) -> list[int]:
+        """The labels, from the lowest number to the highest."""
+        return np.argsort(self.numbers, kind="stable").tolist()
+
+    def name(self, label: int) -> str:
+        """The name of a cluster, or of the noise."""
+        return self.noise_name if label == NOISE else self.names[label]
+
+
+@dataclass(frozen=True)
+class Level:
+    """A line across a plot at one value, named in the legend."""
+
+    value: float
+    name: str
+
+
+@dataclass(frozen=True)
+class PointKind:
+    """Some of a scatter's clustered points, with a shape of their own. Squares are pale."""
+
+    name: str
+    members: Flags  # by point; a kind with no members stays out of the legend
+    shape: Literal["circle", "square"]
 
 
 @dataclass(frozen=True)
 class Scatter:
+    """The samples in a plane or along one axis, coloured by cluster. Noise is grey crosses.
+
+    Each cluster has a shape of its own, unless `kinds` share out the clustered points: then the
+    shape shows the kind, and the clusters' numbers are set in the plot.
+    """
+
     points: Floats  # two columns, or one for a single axis
     labels: Ints
-    is_core: Flags | None  # None where the method has no core points: all are circles
+    clusters: Clusters
     x_label: str
     y_label: str
-    cluster_names: Sequence[str]  # by label
-    kind_names: Mapping[str, str]  # for `core`, `border` and `noise`
-    title: str | None = None
+    kinds: Sequence[PointKind] = ()
+    title: str = ""
+    # By point, for up to MOST_NAMED_POINTS. A name that finds no free place is left out.
+    point_names: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
-class KDistance:
-    distances: Floats  # ascending
-    eps: float
-    eps_label: str
-    suggested: float | None
-    suggested_label: str
+class Labelling:
+    """One method's labels, for a `ScatterRow`."""
+
+    title: str  # up to three short lines; "\n" starts a new one
+    labels: Ints
+
+
+@dataclass(frozen=True)
+class ScatterRow:
+    """Up to five small scatter plots in a row: the same points, as several methods label them.
+
+    The first is the reported fit. In the others, a cluster takes the colour and shape of the
+    reported cluster that it overlaps most, unless a better match has taken them. No cluster is
+    named or numbered; the legend has only the noise, where there is any.
+    """
+
+    points: Floats  # two columns, or one for a single axis
+    labellings: Sequence[Labelling]
+    clusters: Clusters  # of the first labelling
     x_label: str
     y_label: str
+
+
+@dataclass(frozen=True)
+class SortedCurve:
+    """Values of 0 or more against their rank, with marked levels: the k-distances, for one.
+
+    Where a few huge values would flatten the rest, the axis stops at `ceiling`, and a triangle at
+    the top gives the largest value.
+    """
+
+    values: Floats  # ascending
+    levels: Sequence[Level]  # the first is dashed, the second dotted
+    x_label: str
+    y_label: str
+
+    @property
+    def ceiling(self) -> float | None:
+        """Where the curve is cut off, or None if all of it is shown."""
+        bulk = float(np.quantile(self.values, 0.95, method="lower"))
+        needed = max([bulk, *(level.value for level in self.levels)])
+        if 0 < 3 * needed < self.values[-1]:
+            return 2 * needed
+        return None
+
+
+@dataclass(frozen=True)
+class LinePanel:
+    """One measure against a count, for `LinePanels`."""
+
+    counts: Sequence[int]  # ascending: numbers of clusters, or of components
+    values: Sequence[float] | Floats  # by count; NaN leaves a gap
+    y_label: str
+    levels: Sequence[Level] = ()  # dotted, such as an eigenvalue of 1
+
+
+@dataclass(frozen=True)
+class LinePanels:
+    """One to three small line plots side by side: the elbow and its kin, or a scree plot.
+
+    In each, the count that was used has a dashed vertical line, and a ring round its point.
+    """
+
+    panels: Sequence[LinePanel]
+    x_label: str
+    used: int | None
+    used_name: str  # for the legend: "Number used: 4"
+
+
+@dataclass(frozen=True)
+class Silhouettes:
+    """Each sample's silhouette as a horizontal bar, cluster under cluster, the longest first.
+
+    Any number of rows will do, in any order. Noise and NaN are left out; something must remain.
+    The mean is a dashed line.
+    """
+
+    widths: Floats  # by sample
+    labels: Ints
+    clusters: Clusters
+    mean: Level  # as the text reports it: Level(0.55, "Mean: 0.55")
+    x_label: str
+
+
+@dataclass(frozen=True)
+class ProfileLines:
+    """A line across the features for each of a few clusters; for more, use a `Heatmap`.
+
+    The features share one axis, so the values must be on one scale, such as standard deviations.
+    """
+
+    values: Floats  # one row for each of `labels` × features
+    labels: Sequence[int]  # the clusters shown, in any order; NOISE may be among them
+    clusters: Clusters
+    feature_names: Sequence[str]  # up to about 30
+    y_label: str
+    baseline: float | None = 0.0  # a thin grey line, such as the overall mean
 
 
 @dataclass(frozen=True)
 class Heatmap:
-    """A grid of values with a text in each cell: the sensitivity grid, and the profiles."""
+    """A grid of shaded cells with a text in each, in the order given, and its colour scale.
 
-    values: Floats  # rows × columns
-    texts: Sequence[Sequence[str]]  # left out where the cells are too small
+    Where a few extreme cells would wash out the rest, the scale stops at ± `ceiling`: its end is
+    then pointed, and the cells beyond it take the darkest shade.
+    """
+
+    values: Floats  # rows × columns; NaN is grey
+    texts: Sequence[Sequence[str]]  # where they do not fit, negative cells have a minus sign
     row_names: Sequence[str]
     column_names: Sequence[str]
     x_label: str
     y_label: str
     scale_label: str
-    diverging: bool  # centred on 0; otherwise the scale runs from 0 to 1
-    marked: tuple[int, int] | None = None  # a cell to frame
+    diverging: bool  # in standard deviations about 0; otherwise the scale runs from 0 to 1
+    marked: tuple[int, int] | None = None  # the row and column of a cell to frame
+
+    @property
+    def ceiling(self) -> float | None:
+        """Where the colour scale is cut off, or None if it covers every cell."""
+        sizes = np.abs(self.values[np.isfinite(self.values)])
+        if not self.diverging or not sizes.size:
+            return None
+        ordinary = float(np.clip(np.ceil(2 * np.quantile(sizes, 0.75)), 1, 3))
+        if sizes.max() > 1.5 * ordinary:
+            return ordinary
+        return None
 
 
 @dataclass(frozen=True)
 class Dendrogram:
-    merges: Floats
+    """The tree of merges, with a numbered band under each cluster's leaves."""
+
+    merges: Floats  # SciPy's linkage matrix
     labels: Ints
+    clusters: Clusters
     sample_names: Sequence[str]
     leaves: int  # fewer than the samples: only the top is drawn, with sizes in parentheses
-    cut_height: float | None
-    cut_label: str
+    cut: Level | None
     height_label: str
     leaf_label: str
-    cluster_names: Sequence[str]
 
 
-FigureSpec = Scatter | KDistance | Heatmap | Dendrogram
+@dataclass(frozen=True)
+class ClassGrid:
+    """A panel's units as rows and its periods as columns, with the cluster's number in each cell.
+
+    Units stand in the order given. Noise is a cross, and an ABSENT cell is blank. For more than
+    MOST_GRID_UNITS, use `ClassShares`.
+    """
+
+    labels: Ints  # units × periods
+    clusters: Clusters
+    unit_names: Sequence[str]
+    period_names: Sequence[str]
+    x_label: str
+
+
+@dataclass(frozen=True)
+class ClassShares:
+    """A bar for each period, parted by the clusters' shares of the units present then, in %."""
+
+    labels: Ints  # units × periods, as in a `ClassGrid`
+    clusters: Clusters
+    period_names: Sequence[str]
+    x_label: str
+    y_label: str  # the ticks are bare numbers, so it names the unit: "Share of cities (%)"
+
+
+FigureSpec = (
+    Scatter
+    | ScatterRow
+    | SortedCurve
+    | LinePanels
+    | Silhouettes
+    | ProfileLines
+    | Heatmap
+    | Dendrogram
+    | ClassGrid
+    | ClassShares
+)

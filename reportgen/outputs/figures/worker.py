@@ -7,60 +7,56 @@ import pickle
 import subprocess
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Self, cast
 
 from reportgen.errors import ReportgenError
-from reportgen.progress import log
+from reportgen.messages import Message, few
+from reportgen.progress import notify, stop_if_cancelled
 
 if TYPE_CHECKING:
     from reportgen.outputs.figures.specs import FigureSpec
 
 _HERE = Path(__file__).resolve().parent
+POLL_SECONDS = 0.1
 
 
 class FigureWorker:
+    """One job's drawing process, as a context manager. Each thread may have its own."""
+
     def __init__(self, lang: str) -> None:
         # Not the terminal: neither matplotlib's notices nor a Ctrl-C traceback should show there.
-        self._messages = tempfile.TemporaryFile()  # noqa: SIM115
+        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
         self._child = subprocess.Popen(
             [sys.executable, "-P", "-m", f"{__package__}.child", lang],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=self._messages,
+            stderr=self._stderr,
             cwd=_HERE,  # away from any matplotlibrc in the user's folder
             env=_child_environment(),
         )
         self._jobs = cast(IO[bytes], self._child.stdin)
         self._replies = cast(IO[bytes], self._child.stdout)
-        # A full pipe blocks its writer, so a thread does the writing.
-        self._sender = ThreadPoolExecutor(max_workers=1)
-        self._unanswered = 0
+        # Pipes block, so a thread talks to the child.
+        self._courier = ThreadPoolExecutor(max_workers=1)
+        self._queued: list[Future[str]] = []
 
     def draw(self, spec: FigureSpec, path: Path) -> None:
         """Queues a figure, and returns at once."""
-        self._sender.submit(self._send, pickle.dumps((spec, path.absolute())))
-        self._unanswered += 1
+        job = pickle.dumps((spec, path.absolute()))
+        self._queued.append(self._courier.submit(self._exchange, job))
 
     def wait(self) -> None:
-        """Returns when every queued figure is written; raises the first failure."""
-        count, self._unanswered = self._unanswered, 0
-        try:
-            replies = [pickle.load(self._replies) for _ in range(count)]
-        except (EOFError, pickle.UnpicklingError):
-            status = self._child.wait()
-            self._messages.seek(0)
-            lines = self._messages.read().decode("utf-8", "replace").strip().splitlines()
-            cause = lines[-1] if lines else f"exit status {status}"
-            raise ReportgenError(f"The process that draws the figures stopped: {cause}") from None
-        for reply in replies:
-            if isinstance(reply, Exception):
-                raise reply
-        if lacking := sorted(set("".join(replies))):
-            shown = ", ".join(f"U+{ord(letter):04X} {letter}" for letter in lacking[:5])
-            log.warning("No font on this computer has %s, so the figures show boxes.", shown)
+        """Returns when every queued figure is written; raises the first failure, or `Cancelled`."""
+        queued, self._queued = self._queued, []
+        while wait(queued, timeout=POLL_SECONDS).not_done:
+            stop_if_cancelled()
+        lacking = sorted(set("".join(job.result() for job in queued)))
+        if lacking:
+            characters = few(lacking, lambda character: f"U+{ord(character):04X} {character}")
+            notify(Message("figures.no_font", characters=characters))
 
     def __enter__(self) -> Self:
         return self
@@ -68,16 +64,33 @@ class FigureWorker:
     def __exit__(self, *_: object) -> None:
         self._child.kill()
         self._child.wait()
-        self._sender.shutdown(cancel_futures=True)
+        self._courier.shutdown(cancel_futures=True)
         with suppress(OSError):  # what is left in the buffer has nowhere to go
             self._jobs.close()
         self._replies.close()
-        self._messages.close()
+        self._stderr.close()
 
-    def _send(self, job: bytes) -> None:
-        """Fails only if the child has stopped, which `wait` finds out and reports."""
-        self._jobs.write(job)
-        self._jobs.flush()
+    def _exchange(self, job: bytes) -> str:
+        """Has one figure drawn, and returns the characters that no font had."""
+        try:
+            self._jobs.write(job)
+            self._jobs.flush()
+            reply = pickle.load(self._replies)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            raise ReportgenError(self._why_stopped()) from None
+        if isinstance(reply, Message):
+            raise ReportgenError(reply)
+        if isinstance(reply, OSError):
+            raise reply
+        return reply
+
+    def _why_stopped(self) -> Message:
+        status = self._child.wait()
+        self._stderr.seek(0)
+        lines = self._stderr.read().decode("utf-8", "replace").strip().splitlines()
+        if lines:
+            return Message("figures.stopped", error=lines[-1])
+        return Message("figures.stopped_silently", status=status)
 
 
 def _child_environment() -> dict[str, str]:

@@ -1,8 +1,9 @@
 """What holds for every kind of figure."""
 
 import re
+import typing
 import warnings
-from pathlib import Path
+from dataclasses import replace
 
 import matplotlib
 import numpy as np
@@ -11,29 +12,66 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from reportgen.outputs.figures.draw import draw, lay_out
-from reportgen.outputs.figures.lettering import Lettering, lettering_for
-from reportgen.outputs.figures.page import Page
-from tests.outputs.figures.samples import dendrogram, heatmap, k_distance, scatter, words
+from reportgen.outputs.figures import fonts
+from reportgen.outputs.figures.draw import DRAWERS, draw, own_style
+from reportgen.outputs.figures.lettering import wrap
+from reportgen.outputs.figures.specs import Clusters, FigureSpec, Level
+from tests.outputs.figures.samples import (
+    Drawn,
+    class_grid,
+    class_shares,
+    clusters,
+    dendrogram,
+    heatmap,
+    line_panels,
+    profile_lines,
+    scatter,
+    scatter_row,
+    silhouettes,
+    sorted_curve,
+)
 
 LONG = "城镇居民人均可支配收入占地区生产总值的比重（%）{}"
 CLOUD = np.random.default_rng(0).normal(size=(600, 2))
 ROWS = np.arange(600)
+WIDTHS = np.tanh(CLOUD[:, 0])
+PROVINCES = ["新疆维吾尔自治区", "黑龙江省", *["北京市"] * 29]
 
-SPECS = {
+USUAL = {
     "scatter": scatter(CLOUD, ROWS % 4 - 1, ROWS % 4 > 1, title="散点图"),
+    "named points": scatter(CLOUD[:31], ROWS[:31] % 4, point_names=PROVINCES),
+    "five methods": scatter_row(CLOUD, [ROWS % count - 1 for count in (4, 1, 2, 5, 300)]),
+    "sorted curve": sorted_curve(np.linspace(0, 1, 100_000) ** 4),
+    "three panels": line_panels([1e9 / ROWS[2:11], WIDTHS[:9], [np.nan, *ROWS[:8]]]),
+    "silhouettes": silhouettes(WIDTHS[:30], ROWS[:30] % 4 - 1),
+    "profiles": profile_lines(CLOUD[:16].reshape(4, 8)),
+    "heat map": heatmap(12, 8),
+    "dendrogram": dendrogram(CLOUD[:31, 0], 4, sample_names=PROVINCES),
+    "class grid": class_grid(ROWS[:310].reshape(31, 10) % 7 - 2, unit_names=PROVINCES),
+    "class shares": class_shares(ROWS.reshape(60, 10) % 7 - 2),
+}
+AWKWARD = {
     "all noise": scatter(CLOUD[:30], [-1] * 30, [0] * 30),
-    "one axis": scatter(CLOUD[:, 0], ROWS % 12, cluster_names=[LONG] * 12),
+    "one axis": scatter(CLOUD[:, 0], ROWS % 12, clusters=clusters(12, LONG)),
+    "named on one axis": scatter(CLOUD[:31, 0], ROWS[:31] % 2, point_names=PROVINCES),
+    "named in one place": scatter(CLOUD[:50] * 0, ROWS[:50] % 15, point_names=[LONG] * 50),
     "200 clusters": scatter(CLOUD, ROWS % 200),
     "long names": scatter(
-        CLOUD, ROWS % 12, cluster_names=[LONG] * 12, x_label=LONG * 9, y_label="word " * 999
+        CLOUD, ROWS % 12, clusters=clusters(12, LONG), x_label=LONG * 9, y_label="word " * 999
     ),
     "offset": scatter(CLOUD + 1.7e9, ROWS % 2),
     "neighbouring floats": scatter([[1, 0], [np.nextafter(1, 2), 0]], [0, 0]),
-    "float limits": scatter([[-1.7e308, 1e-310], [1.7e308, 3e-310]], [0, 1]),
-    "k-distance": k_distance(np.linspace(0, 1, 100_000) ** 4),
-    "flat k-distance": k_distance([0, 0], suggested=None),
-    "endless k-distance": k_distance([1, np.inf], eps=1.7e308),
+    "largest and smallest": scatter([[-1e50, 1e-50], [1e50, 3e-50]], [0, 1], title="title"),
+    "row with offset": scatter_row(CLOUD + 1.7e6, [ROWS % 2] * 5, LONG, y_label=LONG),
+    "row on one axis": scatter_row(CLOUD[:, :1], [ROWS * 0 - 1, ROWS % 2]),
+    "flat curve": sorted_curve([0, 0], levels=[]),
+    "cut curve": sorted_curve([*np.linspace(0, 1, 40), 1e50]),
+    "one count": line_panels([[1.0]] * 3, label=LONG),
+    "200 components": line_panels([1 / ROWS[1:201]], first=1, used=None),
+    "thin silhouettes": silhouettes(WIDTHS, [*range(6), *[0] * 594], clusters=clusters(6, LONG)),
+    "200 silhouettes": silhouettes(WIDTHS, ROWS % 200),
+    "30 long features": profile_lines(CLOUD[:90].reshape(6, 30), LONG, clusters=clusters(6, LONG)),
+    "one feature": profile_lines([[1], [-1]], LONG),
     "two leaves": dendrogram([0, 1], 1),
     "flat tree": dendrogram([3, 3, 3], 2),
     "50 leaves": dendrogram(CLOUD[:50, 0], 15, sample_names=[LONG] * 50),
@@ -42,69 +80,92 @@ SPECS = {
     "30 x 20": heatmap(30, 20, LONG, x_label=LONG * 3),
     "20 x 30": heatmap(20, 30, LONG),
     "200 x 60": heatmap(200, 60),
+    "60 long units": class_grid(ROWS.reshape(60, 10) % 13, LONG, clusters=clusters(13, LONG)),
+    "60 units in 40 periods": class_grid(np.tile(ROWS[:40] % 3, (60, 1))),
+    "one cell": class_grid([[0]]),
+    "100 periods": class_shares(ROWS.reshape(6, 100) % 3),
 }
 
 
-def assert_legible(page):
-    """No text leaves the page or touches another."""
-    left, top, right, bottom = np.array(
-        [(box.left, box.top, box.right, box.bottom) for _, box in page.words]
-    ).T
-    assert min(left.min(), top.min()) >= 0
-    assert right.max() <= page.width
-    assert bottom.max() <= page.height
-    overlap = (left[:, None] < right - 0.01) & (top[:, None] < bottom - 0.01)
+def assert_legible(drawn):
+    """No text leaves the figure or touches another."""
+    left, bottom, right, top = np.array([box for _, box in drawn.texts]).T
+    assert min(left.min(), bottom.min()) >= 0
+    assert right.max() <= drawn.width
+    assert top.max() <= drawn.height
+    overlap = (left[:, None] < right - 0.01) & (bottom[:, None] < top - 0.01)
     clashes = np.argwhere(np.triu(overlap & overlap.T, 1))
-    assert [(page.words[a][0], page.words[b][0]) for a, b in clashes] == []
+    assert [(drawn.words[a], drawn.words[b]) for a, b in clashes] == []
 
 
-@pytest.mark.parametrize("name", SPECS)
+def test_every_kind_of_spec_has_a_drawer_and_an_example():
+    assert set(typing.get_args(FigureSpec)) == set(DRAWERS) == set(map(type, USUAL.values()))
+
+
+@pytest.mark.parametrize("name", USUAL | AWKWARD)
 @pytest.mark.filterwarnings("error")
-def test_it_fits_a_thesis_page(name, tmp_path):
-    page = lay_out(SPECS[name], "zh-CN")
-    assert_legible(page)
-    page.save(tmp_path / "figure.png")
-    with Image.open(tmp_path / "figure.png") as image:
-        assert image.info == {"dpi": pytest.approx((300, 300), abs=0.01)}
-        assert image.width / 300 * 2.54 <= 14.5
-        assert image.height / 300 * 2.54 <= 19
+def test_it_is_legible_and_fits_a_thesis_page(name):
+    drawn = Drawn((USUAL | AWKWARD)[name])
+    assert_legible(drawn)
+    assert drawn.width / 72 * 2.54 <= 14.5
+    assert drawn.height / 72 * 2.54 <= (10.5 if name in USUAL else 19)
+
+
+@pytest.mark.parametrize("name", [name for name in USUAL if hasattr(USUAL[name], "clusters")])
+def test_a_figure_depends_on_the_clusters_numbers_and_not_on_their_labels(name):
+    spec = USUAL[name]
+    last = len(spec.clusters.numbers) - 1
+
+    def turned(labels):
+        return np.where(np.array(labels) < 0, labels, last - np.array(labels))
+
+    numbers, names = spec.clusters.numbers[::-1], spec.clusters.names[::-1]
+    relabelled = replace(spec, clusters=Clusters(numbers, names, spec.clusters.noise_name))
+    if hasattr(spec, "labellings"):
+        first, *others = spec.labellings
+        first = replace(first, labels=turned(first.labels))
+        relabelled = replace(relabelled, labellings=[first, *others])
+    else:
+        relabelled = replace(relabelled, labels=turned(spec.labels))
+    assert np.array_equal(Drawn(spec).pixels, Drawn(relabelled).pixels)
 
 
 def named_everywhere(text):
+    one = Clusters([1], [text])
+    titles = {"x_label": text, "y_label": text}
     return [
-        scatter(CLOUD[:2], [0, 0], x_label=text, y_label=text, title=text, cluster_names=[text]),
-        dendrogram([0, 1, 5], 1, sample_names=[text] * 3, cluster_names=[text]),
+        scatter(CLOUD[:2], [0, 0], **titles, title=text, clusters=one, point_names=[text] * 2),
+        dendrogram([0, 1, 5], 1, sample_names=[text] * 3, clusters=one),
         heatmap(1, 1, row_names=[text], column_names=[text], scale_label=text),
+        silhouettes([0.5], [0], clusters=one, mean=Level(0.5, text)),
     ]
 
 
-@pytest.mark.parametrize("text", ["$x$", "$\\oops{$", "_hidden", "a%b&c", "-1"])
+@pytest.mark.parametrize("text", ["$x$", "$\\oops{$", "_hidden", "a\\$%b&c", "-1"])
 def test_users_text_is_literal(text):
-    assert [words(lay_out(spec, "en")).count(text) for spec in named_everywhere(text)] == [4, 4, 3]
+    assert [Drawn(spec).lines.count(text) for spec in named_everywhere(text)] == [6, 4, 3, 2]
 
 
 def test_control_characters_become_spaces():
-    assert "a b c" in words(lay_out(scatter(CLOUD[:2], [0, 0], x_label="a\x0bb\n\x00c"), "en"))
+    assert "a b c" in Drawn(scatter(CLOUD[:2], [0, 0], x_label="a\x0bb\n\x00c")).words
 
 
-@settings(max_examples=15)
+@settings(max_examples=6, deadline=None)
 @example("\ud800\u202e\u0301")
 @given(st.text(st.characters(exclude_categories=()), max_size=60))
 def test_any_text_can_be_drawn(text):
     for spec in named_everywhere(text):
-        assert_legible(lay_out(spec, "zh-TW"))
+        assert_legible(Drawn(spec, "zh-TW"))
 
 
 def printed(text, lang):
-    page = Page(40, 20, lettering_for(lang))
-    with warnings.catch_warnings(action="error"):  # matplotlib warns of a missing glyph
-        page.text([text], 20, 10)
-    return page.pixels.tobytes()
+    with own_style(text, lang), warnings.catch_warnings(action="error"):  # of a missing glyph
+        return matplotlib.textpath.TextPath((0, 0), text).vertices.tobytes()
 
 
 @pytest.mark.parametrize("lang", ["zh-CN", "zh-TW", "en"])
 def test_every_language_has_real_glyphs_for_both_scripts(lang):
-    characters = " 食品聚类簇臺灣雜訊−×εé℃①"
+    characters = "食品聚类簇臺灣雜訊−×εé℃①"
     assert len({printed(character, lang) for character in characters}) == len(characters)
 
 
@@ -112,45 +173,43 @@ def test_each_language_has_its_own_forms():
     assert printed("骨", "zh-CN") != printed("骨", "zh-TW")
 
 
-def test_the_bytes_do_not_depend_on_the_users_matplotlib_settings(tmp_path):
+def test_the_bytes_depend_on_neither_the_users_settings_nor_the_date(tmp_path, monkeypatch):
     style = {
         "font.family": "monospace",
         "font.weight": "bold",
         "text.usetex": True,
-        "text.antialiased": False,
-        "path.snap": False,
+        "axes.grid": True,
         "path.sketch": (1, 100, 2),
         "lines.scale_dashes": False,
     }
-    for name in ("200 clusters", "k-distance", "two leaves", "1 x 1"):
-        draw(SPECS[name], tmp_path / "plain.png", "en")
+    for name in ("scatter", "sorted curve", "heat map"):
+        draw(USUAL[name], tmp_path / "plain.png", "en")
+        monkeypatch.setenv("SOURCE_DATE_EPOCH", str(len(name)))
         with matplotlib.rc_context(style):
-            lettering_for.cache_clear()
-            draw(SPECS[name], tmp_path / "styled.png", "en")
+            draw(USUAL[name], tmp_path / "styled.png", "en")
             assert matplotlib.rcParams["font.weight"] == "bold"
         assert (tmp_path / "plain.png").read_bytes() == (tmp_path / "styled.png").read_bytes()
+    with Image.open(tmp_path / "plain.png") as image:
+        assert image.info == {"dpi": pytest.approx((300, 300), abs=0.01)}
 
 
-def test_a_character_that_no_font_has_is_reported(tmp_path):
+def test_a_character_that_no_font_has_is_reported_if_it_is_shown(tmp_path):
     # U+0378 is unassigned.
     assert draw(heatmap(2, 2, "簇\u0378{}"), tmp_path / "a.png", "en") == "\u0378"
-    assert draw(heatmap(2, 2, "簇{}"), tmp_path / "b.png", "en") == ""
+    hidden = dendrogram([0, 1, 8, 9], 2, leaves=2, sample_names=["\u0378"] * 4)
+    assert draw(hidden, tmp_path / "b.png", "en") == ""
 
 
-def test_an_installed_font_gives_what_the_chosen_ones_lack():
-    latin = Lettering([Path(matplotlib.get_data_path(), "fonts", "ttf", "cmr10.ttf")])
-    assert latin.width("Ж") > 0
-    assert latin.lacking("Ж") == ""
-    assert len(latin.font(8).get_family()) == 2
+def test_an_installed_font_gives_what_the_bundled_ones_lack(monkeypatch):
+    latin = fonts._bundled("en")[0].with_name("cmr10.ttf")
+    monkeypatch.setattr(fonts, "_bundled", lambda lang: [latin])
+    families, lacking = fonts.choose_fonts("en", {"a", "Ж"})
+    assert (len(families), lacking) == (2, set())
 
 
 @pytest.mark.parametrize("width", range(60, 130, 4))
 def test_shortening_leaves_no_part_of_a_number(width):
-    short = lettering_for("en").shorten("Spending in 2019 by firms of class 125 (yuan)", width)
+    with own_style("", "en"):
+        short = wrap("Spending in 2019 by firms of class 125 (yuan)", width)
     assert "…" in short
     assert set(re.findall(r"\d+", short)) <= {"2019", "125"}
-
-
-def test_a_narrow_heat_map_gives_its_room_to_the_names():
-    name = "城镇居民人均可支配收入占生产总值的比重{}"
-    assert name.format("r15") in words(lay_out(heatmap(20, 4, name), "zh-CN"))

@@ -1,17 +1,20 @@
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from threading import Timer
 
 import numpy as np
 import psutil
 import pytest
 
-from reportgen.errors import ReportgenError
+from reportgen.errors import Cancelled, ReportgenError
 from reportgen.outputs.figures import FigureWorker
 from reportgen.outputs.figures.draw import draw
-from tests.outputs.figures.samples import dendrogram, heatmap, k_distance, scatter
+from reportgen.progress import Monitor, watching
+from tests.outputs.figures.samples import dendrogram, heatmap, scatter, sorted_curve
 
 LARGE = scatter(np.random.default_rng(0).normal(size=(20_000, 2)), np.arange(20_000) % 3)
 
@@ -31,7 +34,7 @@ def test_the_child_draws_the_same_bytes_whatever_is_in_the_users_folder(tmp_path
     monkeypatch.setattr(sys, "path", ["", str(tmp_path), *sys.path])
     monkeypatch.setenv("PYTHONPATH", ".")
     monkeypatch.setenv("MPLBACKEND", "no such backend")
-    specs = [LARGE, dendrogram([0, 1, 5], 2), heatmap(2, 2), k_distance([0.1, 0.2])]
+    specs = [LARGE, dendrogram([0, 1, 5], 2), heatmap(2, 2), sorted_curve([0.1, 0.2])]
     with FigureWorker("zh-TW") as worker:
         for number, spec in enumerate(specs):
             worker.draw(spec, Path(f"图 {number}.png"))
@@ -41,11 +44,22 @@ def test_the_child_draws_the_same_bytes_whatever_is_in_the_users_folder(tmp_path
         assert Path(f"图 {number}.png").read_bytes() == Path("here.png").read_bytes()
 
 
-def test_a_character_that_no_font_has_is_reported(tmp_path, caplog):
-    with FigureWorker("en") as worker:
-        worker.draw(heatmap(1, 1, x_label="\U0010fff0"), tmp_path / "a.png")
-        worker.wait()
-    assert "No font on this computer has U+10FFF0" in caplog.text
+def test_each_thread_gets_its_own_figure_and_its_own_notice_of_missing_characters(tmp_path):
+    def job(character):
+        monitor, notices = Monitor(), []
+        monitor.notice = notices.append
+        with watching(monitor), FigureWorker("en") as worker:
+            worker.draw(heatmap(1, 1, x_label=character), tmp_path / f"{ord(character)}.png")
+            worker.wait()
+        return [(notice.key, *notice.values["characters"].items) for notice in notices]
+
+    with ThreadPoolExecutor() as threads:
+        assert list(threads.map(job, "\U0010fff0a")) == [
+            [("figures.no_font", "U+10FFF0 \U0010fff0")],
+            [],
+        ]
+    draw(heatmap(1, 1, x_label="a"), tmp_path / "here.png", "en")
+    assert (tmp_path / "97.png").read_bytes() == (tmp_path / "here.png").read_bytes()
 
 
 def test_failures_are_raised_in_the_parent_and_the_child_goes_on(tmp_path):
@@ -56,8 +70,10 @@ def test_failures_are_raised_in_the_parent_and_the_child_goes_on(tmp_path):
         assert raised.value.filename.endswith("a.png")
         worker.draw(heatmap(2, 2, texts=[["too few"]]), tmp_path / "b.png")
         worker.draw(heatmap(1, 1), tmp_path / "c.png")
-        with pytest.raises(ReportgenError, match=r"b\.png could not be drawn"):
+        with pytest.raises(ReportgenError) as failed:
             worker.wait()
+    (problem,) = failed.value.problems
+    assert (problem.key, problem.values["name"]) == ("figures.not_drawn", "b.png")
     assert [path.name for path in tmp_path.iterdir()] == ["c.png"]
 
 
@@ -76,8 +92,20 @@ def test_a_child_that_dies_is_reported(tmp_path):
     with worker:
         child.kill()
         worker.draw(LARGE, tmp_path / "a.png")
-        with pytest.raises(ReportgenError, match="draws the figures stopped"):
+        with pytest.raises(ReportgenError) as raised:
             worker.wait()
+    assert raised.value.problems[0].key == "figures.stopped_silently"
+
+
+def test_waiting_ends_when_the_job_is_cancelled(tmp_path):
+    monitor, (worker, child) = Monitor(), started()
+    with watching(monitor), worker:
+        child.suspend()
+        worker.draw(LARGE, tmp_path / "a.png")
+        Timer(0.2, monitor.cancel).start()
+        with pytest.raises(Cancelled):
+            worker.wait()
+    assert not child.is_running()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process")

@@ -1,0 +1,131 @@
+"""What every figure shares: its style, its size, its titles and its legend. Lengths are in points.
+
+A figure starts tall, so that matplotlib's constrained layout has room for any amount of text.
+`fit` then trims it until the plot has the height that was asked for.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+from matplotlib.ticker import MaxNLocator
+
+from reportgen.outputs.figures.lettering import LEADING, NORMAL, SMALL, widest, wrap, wrap_title
+
+DPI = 300
+CM = 72 / 2.54
+WIDTH, MOST_HEIGHT = 14.5 * CM, 19 * CM
+ROUND_STEPS = [1, 2, 5, 10]
+
+STYLE: dict[Any, Any] = {
+    "text.parse_math": False,  # a user's $ is a dollar
+    "text.hinting": "no_hinting",  # so that a text's width is proportional to its size
+    "font.size": SMALL,
+    "axes.labelsize": NORMAL,
+    "axes.titlesize": NORMAL,
+    "figure.labelsize": NORMAL,
+    "axes.titley": 1.0,  # matplotlib's search for a free place is slow
+    "axes.linewidth": 0.6,
+    "axes.formatter.useoffset": False,
+    "axes.formatter.limits": (-6, 10),
+    "axes.xmargin": 0.04,
+    "lines.linewidth": 1.0,
+    "hatch.linewidth": 0.4,
+    "legend.frameon": False,
+    "legend.borderpad": 0.0,
+    "legend.borderaxespad": 0.3,
+    "legend.columnspacing": 1.4,
+    "legend.handletextpad": 0.4,
+    "legend.labelspacing": 0.35,
+    "xtick.major.size": 2.5,
+    "ytick.major.size": 2.5,
+    "xtick.major.width": 0.6,
+    "ytick.major.width": 0.6,
+    "xtick.major.pad": 2.5,
+    "ytick.major.pad": 2.5,
+}
+
+Entry = tuple[Artist, str]  # of a legend
+
+
+def new_plots(count: int = 1, width: float = WIDTH, **sharing: Any) -> tuple[Figure, list[Axes]]:
+    """A figure with a row of plots. WIDTH is about that of a thesis's text."""
+    figure = Figure((width / 72, MOST_HEIGHT / 72), DPI, layout="constrained")
+    FigureCanvasAgg(figure)
+    plots = list(figure.subplots(1, count, squeeze=False, **sharing)[0])
+    for plot in plots:
+        plot.xaxis.set_major_locator(MaxNLocator(steps=ROUND_STEPS))
+        plot.yaxis.set_major_locator(MaxNLocator(8, steps=ROUND_STEPS))
+    return figure, plots
+
+
+def set_titles(plot: Axes, x_label: str, y_label: str, height: float) -> None:
+    """Names the axes of a plot that will be `height` high."""
+    plot.set_xlabel(wrap_title(x_label, size_of(plot)[0]))
+    plot.set_ylabel(wrap_title(y_label, height))
+
+
+def add_legend(
+    figure: Figure, entries: Sequence[Entry], key_width: float = 2.4, below: bool = False
+) -> None:
+    """A legend above or below the plots, in as few rows as fit. The keys' width is in ems."""
+    if not entries:
+        return
+    width, around_name = figure.get_figwidth() * 72, (key_width + 1.8) * SMALL
+    longest = width / (1 if len(entries) <= 6 else 2) - around_name
+    entries = [(key, wrap(name, longest)) for key, name in entries]
+    for rows in range(1, len(entries) + 1):
+        count = math.ceil(len(entries) / rows)
+        # matplotlib fills column by column, and people read row by row.
+        columns = [entries[first::count] for first in range(count)]
+        if sum(widest(name for _, name in column) + around_name for column in columns) <= width:
+            break
+    keys, names = zip(*(entry for column in columns for entry in column), strict=True)
+    place: Any = "outside lower center" if below else "outside upper center"
+    figure.legend(keys, names, loc=place, ncols=count, handlelength=key_width)
+
+
+def size_of(plot: Axes) -> tuple[float, float]:
+    """The plot's width and height, as last laid out."""
+    return plot.bbox.width * 72 / DPI, plot.bbox.height * 72 / DPI
+
+
+def arrange(figure: Figure) -> None:
+    """Runs the layout engine, so that the plots' sizes are known."""
+    for text in figure.findobj(Text):
+        if "\n" in text.get_text() and text.get_linespacing() == "normal":
+            text.set_linespacing(LEADING)  # the font's own is too loose, and no setting changes it
+    engine = figure.get_layout_engine()
+    assert engine is not None
+    engine.execute(figure)
+
+
+def fit(figure: Figure, height: float) -> None:
+    """Gives the figure its final layout, with plots `height` high if a page has room for that."""
+    arrange(figure)
+    around = figure.get_figheight() * 72 - size_of(figure.axes[0])[1]
+    figure.set_figheight(min(around + height, MOST_HEIGHT) / 72)
+    for plot in figure.axes:
+        _space_ticks(plot)
+    arrange(figure)
+    figure.set_layout_engine("none")
+
+
+def _space_ticks(plot: Axes) -> None:
+    """Takes fewer ticks along the bottom until their numbers stand apart."""
+    locator = plot.xaxis.get_major_locator()
+    if not isinstance(locator, MaxNLocator):
+        return
+    low, high = plot.get_xlim()
+    for intervals in range(10, 0, -1):
+        locator.set_params(nbins=intervals)
+        ticks = list(locator())
+        pitch = (ticks[1] - ticks[0]) / (high - low) * size_of(plot)[0]
+        if widest(plot.xaxis.get_major_formatter().format_ticks(ticks)) + SMALL <= pitch:
+            return
+    plot.set_xticks([min(ticks, key=lambda tick: abs(tick - (low + high) / 2))])
