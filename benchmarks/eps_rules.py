@@ -9,21 +9,25 @@ import eps_suite as suite
 import numpy as np
 
 from reportgen.geometry.agreement import adjusted_rand
-from reportgen.geometry.space import make_space
-from reportgen.methods.dbscan import fit
+from reportgen.methods.dbscan import Dbscan
 from reportgen.methods.dbscan.eps_choice import knee
 from reportgen.methods.dbscan.labelling import Labeller
-from reportgen.results import Floats, Ints
-from reportgen.settings import Settings
+from reportgen.prepare import prepare
+from reportgen.results import Clustering, Floats, Ints
+from reportgen.settings import Preparing
 
 MIN_SAMPLES = 5
 BEST_OF = 60
-SETTINGS = Settings(eps="auto", min_samples=MIN_SAMPLES)
+
+
+def fit(values: Floats) -> Clustering:
+    space = prepare(values, [""] * values.shape[1], Preparing())
+    return Dbscan("auto", MIN_SAMPLES).fit(space, seed=0)
 
 
 def scores(values: Floats, truth: Ints) -> list[float]:
     """For eps 0.5, the knee, the rule, and the best eps when the labels are known."""
-    result = fit(make_space(values, SETTINGS), SETTINGS)
+    result = fit(values)
     workspace = result.details.workspace
     of_row = workspace.sites.of_row
     curve = np.sort(workspace.table.k_distances(MIN_SAMPLES)[of_row])
@@ -62,7 +66,7 @@ def main() -> None:
     rng = np.random.default_rng(1)
     for name, draw in (("uniform", rng.uniform), ("one Gaussian", rng.normal)):
         shapes = [(rows, features) for rows in (100, 400, 1600) for features in (2, 5)] * 5
-        fits = [fit(make_space(draw(size=shape), SETTINGS), SETTINGS) for shape in shapes]
+        fits = [fit(draw(size=shape)) for shape in shapes]
         silent = sum(not result.details.choice.found_structure for result in fits)
         print(f"No structure found in {silent} of {len(fits)} tables: {name}")
 

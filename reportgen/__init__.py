@@ -2,13 +2,14 @@
 
 from typing import TYPE_CHECKING, Any
 
-from reportgen.errors import Refusal, ReportgenError
+from reportgen.errors import Cancelled, Refusal, ReportgenError
+from reportgen.progress import Monitor
 
 if TYPE_CHECKING:
     from reportgen.api import Result, rerun, run
 
 __version__ = "0.1.0"
-__all__ = ["Refusal", "ReportgenError", "Result", "rerun", "run"]
+__all__ = ["Cancelled", "Monitor", "Refusal", "ReportgenError", "Result", "rerun", "run"]
 
 
 def __getattr__(name: str) -> Any:

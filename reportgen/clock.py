@@ -4,6 +4,7 @@ import os
 from datetime import UTC, datetime
 
 from reportgen.errors import Refusal
+from reportgen.messages import Message
 
 
 def fixed_time() -> datetime | None:
@@ -14,7 +15,7 @@ def fixed_time() -> datetime | None:
     try:
         return datetime.fromtimestamp(int(epoch), UTC)
     except (ValueError, OverflowError, OSError):
-        raise Refusal(f"SOURCE_DATE_EPOCH must be a count of seconds, not '{epoch}'.") from None
+        raise Refusal(Message("options.epoch", value=epoch)) from None
 
 
 def now() -> datetime:

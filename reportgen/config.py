@@ -1,17 +1,22 @@
-"""Settings from the command line and from TOML, and the form in which a result stores them."""
+"""All the settings of a run: from the command line and TOML, and as a result stores them.
+
+Outside this module the settings come in parts. Here, and in the files, their keys are flat.
+"""
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 
-from reportgen import options
-from reportgen.errors import Refusal, nearest
-from reportgen.options import Parser
-from reportgen.settings import Layout, Settings
+from reportgen.errors import Refusal, closest, reason
+from reportgen.messages import Message
+from reportgen.methods import METHODS, AnyMethod
+from reportgen.options import Choice, Option, flag_of, options_of, values_of
+from reportgen.settings import Examining, Layout, Preparing, Reading, Writing
 
 CONFIG_NAME = "reportgen.toml"
 
@@ -22,133 +27,194 @@ STORED_PATHS = {
     "templates": "custom/templates",
 }
 
-_OPTIONS = {option.name: option for option in options.RUN}
+# Stored even at their defaults. Any other option is stored only where it differs from its default,
+# so that a new option changes no analysis ID and is no change in `diff`. Never add to this.
+ALWAYS_STORED = frozenset(
+    {"method", "eps", "min_samples", "linkage", "clusters", "metric", "p", "normalization"}
+    | {"seed", "brief", "missing", "totals", "lang", "to", "engine", "cluster_names"}
+    | {"separator", "bilingual_captions"}
+)
+
+
+@dataclass(frozen=True)
+class Settings:
+    method: AnyMethod = field(default=METHODS["dbscan"])
+    preparing: Preparing = field(default_factory=Preparing)
+    examining: Examining = field(default_factory=Examining)
+    reading: Reading = field(default_factory=Reading)
+    writing: Writing = field(default_factory=Writing)
+
+    def with_writing(self, **changes: Any) -> "Settings":
+        return replace(self, writing=replace(self.writing, **changes))
+
+
+PARTS = {"preparing": Preparing, "examining": Examining, "reading": Reading, "writing": Writing}
+
+_METHOD = Choice(tuple(METHODS))
+OPTIONS = {"method": Option("method", "dbscan", _METHOD, _METHOD.metavar, None, None, typed=True)}
+for _part in (*METHODS.values(), *PARTS.values()):
+    OPTIONS.update(options_of(_part))
+LAYOUT_OPTIONS = options_of(Layout)
+
+
+@cache
+def methods_with(name: str) -> tuple[str, ...]:
+    """The methods that an option applies to."""
+    owners = tuple(each for each in METHODS if name in options_of(METHODS[each]))
+    return owners or tuple(METHODS)
 
 
 def read_config(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
-        raise Refusal(f"Cannot read the settings file {path}: {error.strerror}.") from None
+        raise Refusal(Message("options.unreadable", path=path, reason=reason(error))) from None
     except UnicodeDecodeError:
-        raise Refusal(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+        raise Refusal(Message("options.not_utf8", path=path)) from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise Refusal(f"{path} is not valid TOML: {error}.") from None
+        raise Refusal(Message("options.not_toml", path=path, detail=str(error))) from None
 
 
 def settings_from(
     values: Mapping[str, Any], base: Path, source: str = CONFIG_NAME, over: Settings | None = None
 ) -> Settings:
     """Stored settings, whose paths are relative to `base`, laid `over` others or the defaults."""
-    parsed = _parse(values, _PARSERS, f"{source}: ")
-    located = {k: base / v if isinstance(v, Path) else v for k, v in parsed.items()}
-    return _apply(over or Settings(), located)
+    try:
+        parsed = _parse(values, OPTIONS, as_flags=False)
+    except Refusal as refusal:
+        raise Refusal(*refusal.problems, heading=Message("options.in_file", path=source)) from None
+    for name, value in parsed.items():
+        if isinstance(value, Path):
+            parsed[name] = base / value
+    return _apply(over or Settings(), parsed)
 
 
 def with_options(settings: Settings, typed: Mapping[str, Any]) -> Settings:
     """`settings`, with what the user typed laid over it."""
-    return _apply(settings, _parse(typed, _PARSERS, None))
+    return _apply(settings, _parse(typed, OPTIONS, as_flags=True))
+
+
+def flat_values(settings: Settings) -> dict[str, Any]:
+    """The value of each option that applies, by name. `layout` is not among them."""
+    values = {"method": settings.method.name, **values_of(settings.method)}
+    for part in PARTS:
+        values.update(values_of(getattr(settings, part)))
+    return {name: value for name, value in values.items() if _misfit(name, values) is None}
 
 
 def stored_form(settings: Settings) -> dict[str, Any]:
     """The settings that apply, as plain values, with no path that leads out of a result folder."""
-    values = asdict(settings)
-    stored: dict[str, Any] = {}
-    for name in ("analysis_id", *_OPTIONS):
-        if name != "out" and _applies(name, settings) and values[name] not in (None, ()):
-            stored[name] = STORED_PATHS.get(name, _plain(values[name]))
-    stored["layout"] = {k: _plain(v) for k, v in values["layout"].items() if v is not None}
-    stored["cluster_names"] = {str(k): name for k, name in settings.cluster_names.items()}
-    return stored
+    stored = _worth_storing(flat_values(settings), OPTIONS)
+    stored.pop("out", None)
+    for name in stored.keys() & STORED_PATHS.keys():
+        stored[name] = STORED_PATHS[name]
+    names = stored.pop("cluster_names")  # last, so that the user can add to the end of the file
+    layout = _worth_storing(values_of(settings.writing.layout), LAYOUT_OPTIONS)
+    return {**stored, "layout": layout, "cluster_names": names}
 
 
 def write_config(folder: Path, settings: Settings) -> None:
-    advice = '# Name a cluster by its label, such as 0 = "Coastal", then use `reportgen rerun`.\n'
-    content = tomli_w.dumps(stored_form(settings)) + advice
+    advice = Message("options.naming_comment").text(settings.writing.lang)
+    content = f"{tomli_w.dumps(stored_form(settings))}# {advice}\n"
     (folder / CONFIG_NAME).write_text(content, encoding="utf-8", newline="\n")
 
 
-def _plain(value: Any) -> Any:
-    return list(value) if isinstance(value, tuple) else value
-
-
-def _layout(value: Any) -> dict[str, Any]:
-    if not isinstance(value, Mapping):
-        raise ValueError("must be a table, begun with [layout].")
-    return _parse(value, options.LAYOUT, "[layout] ")
-
-
-_PARSERS: Mapping[str, Parser] = {
-    **{name: option.parse for name, option in _OPTIONS.items()},
-    "layout": _layout,
-    "analysis_id": options.analysis_id,
-    "cluster_names": options.cluster_names,
-}
+def _worth_storing(values: Mapping[str, Any], options: Mapping[str, Option]) -> dict[str, Any]:
+    stored: dict[str, Any] = {}
+    for name, value in values.items():
+        if name not in ALWAYS_STORED and value == options[name].default:
+            continue
+        if isinstance(value, tuple):
+            value = list(value)
+        if isinstance(value, Mapping):
+            value = {str(key): item for key, item in value.items()}
+        stored[name] = value
+    return stored
 
 
 def _parse(
-    values: Mapping[str, Any], parsers: Mapping[str, Parser], where: str | None
+    values: Mapping[str, Any], options: Mapping[str, Option], *, as_flags: bool
 ) -> dict[str, Any]:
-    """`where` leads each problem; without it, options are named by their flags."""
-    parsed, problems = {}, []
+    """Refuses all the bad values at once."""
+    parsed: dict[str, Any] = {}
+    problems: list[Message] = []
     for key, value in values.items():
         name = key.replace("-", "_")
-        if name not in parsers:
-            problems.append(f"{where or ''}'{key}' is not a setting.{_hint(name, parsers)}")
-            continue
         try:
-            parsed[name] = parsers[name](value)
-        except ValueError as error:
-            called = _OPTIONS[name].flag if where is None and name in _OPTIONS else name
-            problems.append(f"{where or ''}{called} {error}")
+            if name in options:
+                called = flag_of(name) if as_flags and options[name].typed else name
+                parsed[name] = options[name].kind.parse(value, called)
+            elif name == "layout" and options is OPTIONS:
+                parsed[name] = _parse_layout(value)
+            else:
+                problems.append(_unknown(name, options))
+        except Refusal as refusal:
+            problems += refusal.problems
     if problems:
-        raise Refusal("\n".join(problems))
+        raise Refusal(*problems)
     return parsed
 
 
-def _hint(name: str, parsers: Mapping[str, Parser]) -> str:
-    if name in options.LAYOUT:
-        return " It belongs under [layout]."
-    if name in _PARSERS:
-        return " It belongs above the first [table] of the file."
-    return nearest(name, parsers)
+def _parse_layout(value: Any) -> dict[str, Any]:
+    if not isinstance(value, Mapping):
+        raise Refusal(Message("options.layout_table"))
+    return _parse(value, LAYOUT_OPTIONS, as_flags=False)
 
 
-def _applies(name: str, settings: Settings) -> bool:
-    if name in _OPTIONS and _OPTIONS[name].method not in (None, settings.method):
-        return False
-    if name == "p":
-        return settings.metric == "minkowski"
-    return name != "clusters" or settings.height is None
+def _unknown(name: str, options: Mapping[str, Option]) -> Message:
+    if name in LAYOUT_OPTIONS:
+        return Message("options.belongs_in_layout", name=name)
+    if name in OPTIONS:
+        return Message("options.belongs_above", name=name)
+    return Message("options.unknown", name=name).then(closest(name, options))
 
 
 def _apply(settings: Settings, changes: dict[str, Any]) -> Settings:
-    superseded: dict[str, Any] = {}
-    if "clusters" in changes:
-        superseded["height"] = None
+    """A change that does not apply is refused. An earlier value that no longer does is dropped."""
+    layout = replace(settings.writing.layout, **changes.pop("layout", {}))
+    values = {name: option.default for name, option in OPTIONS.items()}
+    values |= flat_values(settings) | _superseded(settings, changes) | changes
+    problems = [_misfit(name, values) for name in changes]
+    if any(problems):
+        raise Refusal(*filter(None, problems))
+
+    def build(part: Any) -> Any:
+        applying = [name for name in options_of(part) if _misfit(name, values) is None]
+        return part(**{name: values[name] for name in applying})
+
+    parts = {name: build(part) for name, part in PARTS.items()}
+    return Settings(build(type(METHODS[values["method"]])), **parts).with_writing(layout=layout)
+
+
+def _superseded(settings: Settings, changes: Mapping[str, Any]) -> dict[str, Any]:
+    """New values for the earlier settings that `changes` overrule."""
+    values = {
+        name: option.default for name, option in OPTIONS.items() if option.instead_of in changes
+    }
     if "feature" in changes:
-        superseded["exclude"] = ()
-    elif kept := tuple(n for n in settings.feature if n not in _no_longer_features(changes)):
-        superseded["feature"] = kept
-    layout: Layout = replace(settings.layout, **changes.get("layout", {}))
-    merged = replace(settings, **{**superseded, **changes, "layout": layout})
-
-    problems = [_misfit(name, merged) for name in changes if not _applies(name, merged)]
-    if problems:
-        raise Refusal("\n".join(problems))
-    defaults = Settings()
-    idle = {name: getattr(defaults, name) for name in _OPTIONS if not _applies(name, merged)}
-    return replace(merged, **idle)
+        values["exclude"] = ()
+    else:
+        taken = {*changes.get("exclude", ()), changes.get("group")}
+        kept = tuple(name for name in settings.reading.feature if name not in taken)
+        if kept:
+            values["feature"] = kept
+    return values
 
 
-def _no_longer_features(changes: Mapping[str, Any]) -> set[str | None]:
-    return {*changes.get("exclude", ()), changes.get("group")}
-
-
-def _misfit(name: str, settings: Settings) -> str:
-    option = _OPTIONS[name]
-    if option.method not in (None, settings.method):
-        return f"{option.flag} applies to --method {option.method}, not to {settings.method}."
-    if name == "p":
-        return f"--p applies to --metric minkowski, not to {settings.metric}."
-    return "Give --clusters or --height, not both."
+def _misfit(name: str, values: Mapping[str, Any]) -> Message | None:
+    """Why an option does not apply beside the other values, if it does not."""
+    flag, method = flag_of(name), values["method"]
+    owners = methods_with(name)
+    if method not in owners:
+        return Message("options.only_with", option=flag, other="--method", needs=owners, has=method)
+    only_with = OPTIONS[name].only_with
+    if only_with and values[only_with[0]] != only_with[1]:
+        other, needs = only_with
+        return Message(
+            "options.only_with", option=flag, other=flag_of(other), needs=[needs], has=values[other]
+        )
+    for rival in OPTIONS.values():
+        is_rival = rival.instead_of == name and method in methods_with(rival.name)
+        if is_rival and values[rival.name] != rival.default:
+            return Message("options.not_both", option=flag, other=rival.flag)
+    return None

@@ -1,209 +1,232 @@
-"""The options of `run`, once: the command line, the TOML file and Python callers all use these."""
+"""How an option is declared: a field of a frozen dataclass, with the values that it takes.
+
+    p: float = option(2.0, Number(1, 100))
+
+The command line, the settings file, the Python call and the command reference all come from
+these declarations. An option's help is the message `help.<name>`.
+"""
 
 import math
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from reportgen.errors import nearest
+from reportgen.errors import Refusal, closest
+from reportgen.messages import Message
 
-METHODS = ("dbscan", "hierarchical")
-LANGUAGES = ("zh-CN", "zh-TW", "en")
-FORMATS = ("html", "docx", "pdf")
+LARGEST_COUNT = 2**31 - 1
 
-# A parser takes typed text or a TOML value. Its ValueError completes "--option ...".
-Parser = Callable[[Any], Any]
+Default = TypeVar("Default")
+
+
+class Kind(ABC):
+    """The values that an option takes."""
+
+    @property
+    def metavar(self) -> str:
+        """What stands for the value in the help."""
+        return "TEXT"
+
+    @abstractmethod
+    def parse(self, value: Any, called: str) -> Any:
+        """The value for typed text or a TOML value. A `Refusal` names the option as `called`."""
+
+
+@dataclass(frozen=True)
+class Choice(Kind):
+    choices: tuple[str, ...]
+
+    @property
+    def metavar(self) -> str:
+        return "|".join(self.choices)
+
+    def parse(self, value: Any, called: str) -> str:
+        for choice in self.choices:
+            if str(value).casefold() == choice.casefold():
+                return choice
+        problem = Message("options.choice", option=called, choices=self.choices, value=str(value))
+        raise Refusal(problem.then(closest(str(value), self.choices)))
+
+
+@dataclass(frozen=True)
+class Number(Kind):
+    least: float
+    most: float = math.inf
+    above: bool = False  # `least` itself is not allowed
+    whole: bool = False
+    word: str = ""  # such as `auto`, which may stand in place of a number
+
+    @property
+    def metavar(self) -> str:
+        letter = "N" if self.whole else "X"
+        return f"{letter}|{self.word}" if self.word else letter
+
+    def parse(self, value: Any, called: str) -> float | str:
+        if self.word and str(value).casefold() == self.word:
+            return self.word
+        try:
+            number = int(str(value)) if self.whole else float(str(value))
+            if math.isfinite(number) and self._allows(number):
+                return number
+        except (ValueError, OverflowError):
+            pass
+        problem = Message(
+            f"options.number.{self._range}",
+            option=called,
+            least=self.least,
+            most=self.most,
+            value=str(value),
+        )
+        if self.word:
+            problem = problem.then(Message("options.or_word", word=self.word))
+        raise Refusal(problem)
+
+    def _allows(self, number: float) -> bool:
+        if self.above and number == self.least:
+            return False
+        return self.least <= number <= self.most
+
+    @property
+    def _range(self) -> str:
+        if self.whole:
+            return "whole"
+        if self.most < math.inf:
+            return "between"
+        return "above" if self.above else "from"
+
+
+def whole(least: int, most: int = LARGEST_COUNT, word: str = "") -> Number:
+    return Number(least, most, whole=True, word=word)
+
+
+@dataclass(frozen=True)
+class Text(Kind):
+    one_line: bool = False  # runs of white space become one space
+
+    def parse(self, value: Any, called: str) -> str:
+        if isinstance(value, bool) or not isinstance(value, str | int):
+            raise Refusal(Message("options.text", option=called, value=repr(value)))
+        if re.search("[\ud800-\udfff]", str(value)):
+            raise Refusal(Message("options.bytes", option=called))
+        return " ".join(str(value).split()) if self.one_line else str(value)
+
+
+@dataclass(frozen=True)
+class Switch(Kind):
+    def parse(self, value: Any, called: str) -> bool:
+        if not isinstance(value, bool):
+            raise Refusal(Message("options.switch", option=called, value=repr(value)))
+        return value
+
+
+@dataclass(frozen=True)
+class FilePath(Kind):
+    def parse(self, value: Any, called: str) -> Path:
+        if "\0" in str(value):
+            raise Refusal(Message("options.path", option=called))
+        return value if isinstance(value, Path) else Path(Text().parse(value, called))
+
+
+@dataclass(frozen=True)
+class Several(Kind):
+    """A list. On the command line, the option is repeated."""
+
+    each: Kind
+    count: int | None = None  # where set, one value stands for all of them
+
+    @property
+    def metavar(self) -> str:
+        return self.each.metavar
+
+    def parse(self, value: Any, called: str) -> tuple[Any, ...]:
+        if not isinstance(value, list | tuple):
+            value = [value] * (self.count or 1)
+        if self.count and len(value) != self.count:
+            raise Refusal(Message("options.count", option=called, count=self.count))
+        return tuple(self.each.parse(item, called) for item in value)
+
+
+@dataclass(frozen=True)
+class SomeOf(Kind):
+    """One or more of the choices, with commas between."""
+
+    choices: tuple[str, ...]
+
+    def parse(self, value: Any, called: str) -> tuple[str, ...]:
+        if isinstance(value, str):
+            value = re.findall(r"[^,，\s]+", value)
+        chosen = Several(Choice(self.choices)).parse(value, called)
+        if not chosen:
+            raise Refusal(Message("options.none_chosen", option=called, choices=self.choices))
+        return tuple(name for name in self.choices if name in chosen)
+
+
+@dataclass(frozen=True)
+class AnalysisId(Kind):
+    def parse(self, value: Any, called: str) -> str:
+        if not isinstance(value, str) or not re.fullmatch("[0-9a-f]{8}", value):
+            raise Refusal(Message("options.analysis_id", option=called, value=repr(value)))
+        return value
+
+
+@dataclass(frozen=True)
+class ClusterNames(Kind):
+    """A table of names by label."""
+
+    def parse(self, value: Any, called: str) -> dict[int, str]:
+        is_table = isinstance(value, Mapping)
+        if not is_table or not all(re.fullmatch("[0-9]{1,9}", str(key)) for key in value):
+            raise Refusal(Message("options.cluster_names", option=called))
+        names = {int(key): Text(one_line=True).parse(name, called) for key, name in value.items()}
+        return {label: name for label, name in sorted(names.items()) if name}
 
 
 @dataclass(frozen=True)
 class Option:
     name: str
-    parse: Parser
+    default: Any
+    kind: Kind
     metavar: str
-    help: str
-    method: str | None = None  # the only method that it applies to
-    repeats: bool = False
+    only_with: tuple[str, str] | None  # another option, and the value that this one needs it at
+    instead_of: str | None  # another option, which this one replaces where it is set
+    typed: bool  # False for what only the settings file and the Python call can give
 
     @property
     def flag(self) -> str:
-        return "--" + self.name.replace("_", "-")
+        return flag_of(self.name)
 
 
-def one_of(*choices: str) -> Parser:
-    def parse(value: Any) -> str:
-        for choice in choices:
-            if str(value).casefold() == choice.casefold():
-                return choice
-        hint = nearest(str(value), choices)
-        raise ValueError(f"must be one of {', '.join(choices)}, not '{value}'.{hint}")
-
-    return parse
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")
 
 
-def number(
-    wanted: str, allowed: Callable[[float], bool], word: str = "", kind: type = float
-) -> Parser:
-    def parse(value: Any) -> Any:
-        if word and str(value).casefold() == word:
-            return word
-        try:
-            parsed = kind(str(value))
-            if math.isfinite(parsed) and allowed(parsed):
-                return parsed
-        except (ValueError, OverflowError):
-            pass
-        raise ValueError(f"must be {wanted}{f', or {word}' if word else ''}, not '{value}'.")
-
-    return parse
-
-
-def whole(least: int, most: int = 2**31 - 1, word: str = "") -> Parser:
-    return number(f"a whole number from {least} to {most}", lambda n: least <= n <= most, word, int)
+def option(
+    default: Default,
+    kind: Kind,
+    metavar: str = "",
+    *,
+    only_with: tuple[str, str] | None = None,
+    instead_of: str | None = None,
+    typed: bool = True,
+) -> Default:
+    """Declares a dataclass field as an option. See `Option` for the arguments."""
+    declared = (default, kind, metavar or kind.metavar, only_with, instead_of, typed)
+    if isinstance(default, dict):
+        return field(default_factory=default.copy, metadata={"option": declared})  # type: ignore[return-value]
+    return field(default=default, metadata={"option": declared})
 
 
-def between(least: float, most: float) -> Parser:
-    return number(f"a number from {least:g} to {most:g}", lambda x: least <= x <= most)
+def options_of(part: Any) -> dict[str, Option]:
+    """The options that a dataclass, or an instance of one, declares."""
+    return {
+        each.name: Option(each.name, *each.metadata["option"])
+        for each in fields(part)
+        if "option" in each.metadata
+    }
 
 
-def text(value: Any) -> str:
-    if isinstance(value, bool) or not isinstance(value, str | int):
-        raise ValueError(f"must be text, not {value!r}.")
-    if re.search("[\ud800-\udfff]", str(value)):
-        raise ValueError("holds bytes that are not text.")
-    return str(value)
-
-
-def one_line(value: Any) -> str:
-    return " ".join(text(value).split())
-
-
-def switch(value: Any) -> bool:
-    if not isinstance(value, bool):
-        raise ValueError(f"must be true or false, not {value!r}.")
-    return value
-
-
-def path(value: Any) -> Path:
-    if "\0" in str(value):
-        raise ValueError("is not a path.")
-    return value if isinstance(value, Path) else Path(text(value))
-
-
-def several(parse: Parser, count: int | None = None) -> Parser:
-    def parse_all(value: Any) -> tuple[Any, ...]:
-        items = value if isinstance(value, list | tuple) else [value] * (count or 1)
-        if count and len(items) != count:
-            raise ValueError(f"must be a list of {count} values.")
-        return tuple(parse(item) for item in items)
-
-    return parse_all
-
-
-def formats(value: Any) -> tuple[str, ...]:
-    chosen = several(one_of(*FORMATS))(
-        re.findall(r"[^,，\s]+", value) if isinstance(value, str) else value
-    )
-    if not chosen:
-        raise ValueError(f"needs at least one of {', '.join(FORMATS)}.")
-    return tuple(name for name in FORMATS if name in chosen)
-
-
-def analysis_id(value: Any) -> str:
-    if not isinstance(value, str) or not re.fullmatch("[0-9a-f]{8}", value):
-        raise ValueError(f"must be eight hexadecimal digits in quotes, not {value!r}.")
-    return value
-
-
-def cluster_names(value: Any) -> dict[int, str]:
-    if not isinstance(value, Mapping) or not all(re.fullmatch("[0-9]{1,9}", str(k)) for k in value):
-        raise ValueError('must be a table of lines such as 0 = "Coastal", from label 0 up.')
-    names = {int(label): one_line(name) for label, name in value.items()}
-    return {label: name for label, name in sorted(names.items()) if name}
-
-
-def choice(name: str, choices: tuple[str, ...], help: str, method: str | None = None) -> Option:
-    return Option(name, one_of(*choices), "|".join(choices), help, method)
-
-
-READING = (
-    Option("sheet", text, "NAME", "The sheet to read. Default: the first."),
-    Option("header_row", whole(1, word="none"), "N|none", "The row that holds the column names."),
-    Option("encoding", text, "NAME", "A text file's encoding, such as gbk or big5."),
-    Option("decimal", one_of(".", ","), ".|,", "The decimal mark."),
-    Option("id_column", text, "NAME|none", "The IDs; none numbers the rows. Default: the first."),
-    choice("missing", ("error", "drop", "mean", "median", "zero"), "What to do with blanks."),
-    choice("totals", ("error", "drop", "keep"), "What to do with a row that totals the others."),
-)
-
-RUN = (
-    choice("method", METHODS, "The clustering method."),
-    Option(
-        "eps",
-        number("a number above 0", lambda x: x > 0, "auto"),
-        "X|auto",
-        "DBSCAN: the neighbourhood radius, in the units of the scaled data.",
-        "dbscan",
-    ),
-    Option(
-        "min_samples",
-        whole(1, word="auto"),
-        "N|auto",
-        "DBSCAN: the neighbours that make a core point, itself included.",
-        "dbscan",
-    ),
-    choice(
-        "linkage",
-        ("ward", "single", "complete", "average"),
-        "Hierarchical: the distance between clusters.",
-        "hierarchical",
-    ),
-    Option(
-        "clusters",
-        whole(1, word="auto"),
-        "N|auto",
-        "Hierarchical: cut the tree into this many clusters.",
-        "hierarchical",
-    ),
-    Option(
-        "height",
-        number("a number from 0 up", lambda x: x >= 0),
-        "X",
-        "Hierarchical: cut the tree at this height instead.",
-        "hierarchical",
-    ),
-    choice("metric", ("euclidean", "manhattan", "chebyshev", "minkowski"), "The distance."),
-    Option("p", between(1, 100), "X", "The order of the Minkowski distance."),
-    choice("normalization", ("standard", "none", "minmax"), "How features are scaled."),
-    Option("seed", whole(0, 2**32 - 1), "N", "The seed of every random step. Default: 0."),
-    Option("brief", switch, "", "Leave out the diagnostics and their workbook."),
-    *READING,
-    Option("feature", several(text), "NAME", "Use this column; repeatable.", repeats=True),
-    Option("exclude", several(text), "NAME", "Leave out this column; repeatable.", repeats=True),
-    Option("group", text, "NAME", "A known grouping to compare with; never a feature."),
-    choice("lang", LANGUAGES, "The language of the report."),
-    Option("to", formats, "LIST", "A comma list of html, docx and pdf."),
-    choice("engine", ("auto", "quarto", "pandoc"), "auto takes Quarto where it is on PATH."),
-    Option("out", path, "DIR", "The parent of the result folder."),
-    Option("title", one_line, "TEXT", "The chapter's title."),
-    Option("author", one_line, "TEXT", "A name to set under the title."),
-    Option("chapter", whole(1, 99), "N", "The chapter number, for Figure 3-1 and the like."),
-    Option("reference_doc", path, "FILE.docx", "Take the styles from a university's template."),
-    Option("csl", path, "FILE.csl", "A citation style of your own."),
-    Option("templates", path, "DIR", "Your own wording; see `reportgen templates`."),
-)
-
-LAYOUT: Mapping[str, Parser] = {
-    "separator": one_of("-", "."),
-    "bilingual_captions": switch,
-    "body_font": text,
-    "heading_font": text,
-    "latin_font": text,
-    "body_size": between(6, 24),
-    "caption_size": between(6, 24),
-    "table_size": between(6, 24),
-    "heading_sizes": several(between(6, 48), count=4),
-    "line_spacing": between(8, 60),
-    "margins": several(between(0.5, 6), count=4),
-}
+def values_of(part: Any) -> dict[str, Any]:
+    return {name: getattr(part, name) for name in options_of(part)}

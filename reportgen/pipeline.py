@@ -1,4 +1,8 @@
-"""One run, from the input file to a finished result folder."""
+"""A run in three calls: `read` a table, `fit` it, and `write` the result folder.
+
+They share no state, so any thread may call them. Each reports to the `Monitor` that it is given,
+which can also cancel it. A preview is `read`, then `fit` with `brief`.
+"""
 
 import hashlib
 import json
@@ -7,78 +11,154 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from reportgen.analysis import analyse
 from reportgen.chapter.compose import Chapter, check_wording, presentation
-from reportgen.chapter.sheets import diagnostic_sheets, result_sheets
-from reportgen.chapter.terminal import summary_lines
-from reportgen.config import STORED_PATHS, stored_form, write_config
+from reportgen.chapter.sheets import diagnostic_sheets, labels_sheet, result_sheets, summary_sheet
+from reportgen.chapter.terminal import summary_messages
+from reportgen.config import STORED_PATHS, Settings, stored_form, write_config
 from reportgen.data import read_dataset
 from reportgen.document.engines import render
 from reportgen.document.project import check_inputs, write_project
 from reportgen.messages import Message
 from reportgen.outputs.bundle import write_bundle
 from reportgen.outputs.figures import FigureWorker
-from reportgen.outputs.folder import Folder, new_folder
+from reportgen.outputs.folder import Folder, check_parent, new_folder
 from reportgen.outputs.manifest import write_manifest
 from reportgen.outputs.workbook import write_workbook
-from reportgen.progress import announce, log
-from reportgen.results import Analysis, Dataset, Ints
+from reportgen.progress import Monitor, announce, carried, notify, stop_if_cancelled, watching
+from reportgen.results import Analysis, Dataset, Ints, Table
 from reportgen.revise.diff import Comparison, compare, snapshot_of
 from reportgen.revise.names import follow_names
 from reportgen.revise.note import ChangeNote
 from reportgen.revise.stored import StoredResult
-from reportgen.settings import Settings
 from reportgen.wording.skeletons import copy_wording
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 ANNOUNCED_CELLS = 100_000  # from this size on, a run is long enough to name its stages
 
 
 @dataclass(frozen=True)
 class Result:
+    """A finished result folder."""
+
     folder: Path
     manifest: Mapping[str, Any] = field(repr=False)
     ids: Sequence[str] = field(repr=False)
     labels: Ints = field(repr=False)  # in the order of `ids`; −1 is noise
-    summary: Sequence[str] = field(repr=False)  # what the command prints, advice included
+    messages: Sequence[Message] = field(repr=False)  # what the command prints, advice included
+    _samples: Table = field(repr=False)
+    _summary: Table = field(repr=False)
 
     @property
     def metrics(self) -> Mapping[str, float | None]:
         return self.manifest["metrics"]
 
+    @property
+    def summary(self) -> list[str]:
+        """The messages, in the display language."""
+        return [str(message) for message in self.messages]
 
-def make_result(
-    data: Path, settings: Settings, previous: StoredResult | None, *, with_note: bool = False
+    def samples_frame(self) -> "DataFrame":
+        """The Labels sheet: a row for each sample, by its ID."""
+        return _frame(self._samples)
+
+    def summary_frame(self) -> "DataFrame":
+        """The Summary sheet: a row for each cluster and the noise, by label."""
+        return _frame(self._summary)
+
+
+def _frame(table: Table) -> "DataFrame":
+    from pandas import DataFrame
+
+    columns = {column.name: column.values for column in table.columns}
+    return DataFrame(columns).set_index(table.columns[0].name)
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """The result whose clusters the names in the settings refer to."""
+
+    result: StoredResult
+    is_rerun: bool  # the new folder then gets a note on what changed
+
+
+def read(data: "Path | DataFrame", settings: Settings, monitor: Monitor | None = None) -> Dataset:
+    """The checked table. A `Refusal` lists all that is wrong with it."""
+    with watching(monitor):
+        return read_dataset(data, settings.reading, settings.writing.lang)
+
+
+def fit(dataset: Dataset, settings: Settings, monitor: Monitor | None = None) -> Analysis:
+    """All the numbers of the report. It writes nothing."""
+    with watching(monitor):
+        _announce(dataset, Message("stage.clustering", rows=len(dataset.ids)))
+        return analyse(dataset, settings.method, settings.preparing, settings.examining)
+
+
+def write(
+    analysis: Analysis,
+    settings: Settings,
+    earlier: Earlier | None = None,
+    monitor: Monitor | None = None,
 ) -> Result:
-    """`previous` is the result whose clusters the names in `settings` refer to."""
-    with FigureWorker(settings.lang) as figures:
-        check_inputs(settings)
-        check_wording(settings)
-        dataset = read_dataset(data, settings)
-        settings = replace(settings, analysis_id=settings.analysis_id or _new_id(dataset, settings))
-        title, script = presentation(settings.method).file_names(settings)
-        before = previous.snapshot() if previous else None
-        with new_folder(settings.out, title, settings.method) as folder:
-            _announce(dataset, Message("stage.clustering", rows=len(dataset.ids)))
-            analysis = analyse(dataset, settings)
-            comparison = compare(before, snapshot_of(analysis, settings)) if before else None
-            names, lost = _cluster_names(analysis, settings, comparison)
-            note = None
-            if with_note and comparison:
-                note = ChangeNote(comparison, settings, names, lost)
-            chapter = Chapter.of(analysis, replace(settings, cluster_names=names))
-            _announce(dataset, Message("stage.writing"))
-            manifest = _write(folder, chapter, note, figures, script)
-    summary = summary_lines(chapter, folder.finished, manifest["files"])
-    if note:
-        summary = [*note.comparison.lines(short=True), *summary]
-    return Result(folder.finished, manifest, dataset.ids, analysis.clustering.labels, summary)
+    """Writes the result folder: whole, or not at all."""
+    with watching(monitor), FigureWorker(settings.writing.lang) as figures:
+        _check_writing(settings)
+        return _write(analysis, settings, earlier, figures)
+
+
+def run(
+    data: "Path | DataFrame",
+    settings: Settings,
+    earlier: Earlier | None = None,
+    monitor: Monitor | None = None,
+) -> Result:
+    """All three. What writing needs is checked first, and starts up beside the fit."""
+    with watching(monitor), FigureWorker(settings.writing.lang) as figures:
+        _check_writing(settings)
+        return _write(fit(read(data, settings), settings), settings, earlier, figures)
+
+
+def _check_writing(settings: Settings) -> None:
+    check_inputs(settings.writing)
+    check_wording(settings)
+    check_parent(settings.writing.out)
 
 
 def _announce(dataset: Dataset, stage: Message) -> None:
     if dataset.values.size >= ANNOUNCED_CELLS:
         announce(stage)
+
+
+def _write(
+    analysis: Analysis, settings: Settings, earlier: Earlier | None, figures: FigureWorker
+) -> Result:
+    dataset = analysis.dataset
+    if settings.writing.analysis_id is None:
+        settings = settings.with_writing(analysis_id=_new_id(dataset, settings))
+    comparison = note = None
+    if earlier:
+        comparison = compare(earlier.result.snapshot(), snapshot_of(analysis, settings))
+    names, lost = _cluster_names(analysis, settings, comparison)
+    if comparison and earlier and earlier.is_rerun:
+        note = ChangeNote(comparison, settings.writing, names, lost)
+    chapter = Chapter.of(analysis, settings.with_writing(cluster_names=names))
+
+    _announce(dataset, Message("stage.writing"))
+    title, script = presentation(settings.method).file_names(settings)
+    with new_folder(settings.writing.out, title, settings.method.name) as folder:
+        manifest = _fill(folder, chapter, note, figures, script)
+        stop_if_cancelled()
+    messages = summary_messages(chapter, folder.finished, manifest["files"])
+    if note:
+        messages = [*note.comparison.lines(short=True), *messages]  # type: ignore[list-item]
+    c, method = chapter.context, chapter.method
+    samples, summary = labels_sheet(c, method), summary_sheet(c, method)
+    return Result(folder.finished, manifest, dataset.ids, c.labels, messages, samples, summary)
 
 
 def _new_id(dataset: Dataset, settings: Settings) -> str:
@@ -94,34 +174,35 @@ def _cluster_names(
 ) -> tuple[dict[int, str], list[str]]:
     """The names by this result's labels, and those that have no cluster in it."""
     if comparison:
-        names, lost = follow_names(settings.cluster_names, comparison)
+        names, lost = follow_names(settings.writing.cluster_names, comparison)
         for loss in lost:
-            log.warning("%s", loss.line())
+            notify(loss.line())  # type: ignore[arg-type]
         return names, [loss.name for loss in lost]
     names = {}
-    for label, name in settings.cluster_names.items():
+    for label, name in settings.writing.cluster_names.items():
         if label < analysis.clustering.n_clusters:
             names[label] = name
         else:
-            log.warning("The name %r is not used: there is no cluster %d.", name, label)
+            notify(Message("summary.unused_name", name=name, label=label))
     return names, []
 
 
-def _write(
+def _fill(
     folder: Folder, chapter: Chapter, note: ChangeNote | None, figures: FigureWorker, script: str
 ) -> dict[str, Any]:
+    """Writes every file of the folder, and returns its manifest."""
     c, root = chapter.context, folder.path
-    settings = c.settings
+    settings, writing = c.settings, c.settings.writing
     charts = {name: folder.figure(name) for name in chapter.figures}
     (root / folder.plots).mkdir()
     for name, figure in chapter.figures.items():
         figures.draw(figure.spec, root / charts[name])
 
     words = c.phrases.group("layout")
-    write_project(root, chapter.markdown(charts), settings, words, title=chapter.title)
-    documents = {"report": settings}
+    write_project(root, chapter.markdown(charts), writing, words, title=chapter.title)
+    documents = {"report": writing}
     if note:
-        documents["changes"] = replace(settings, chapter=None, analysis_id=None)
+        documents["changes"] = replace(writing, chapter=None, analysis_id=None)
         body = note.markdown()
         write_project(root, body, documents["changes"], words, title=note.title, name="changes")
 
@@ -131,11 +212,18 @@ def _write(
 
     # The figures and documents are other processes' work, so they go on beside the workbooks.
     with ThreadPoolExecutor(1) as pool:
-        rendered = pool.submit(render_all)
+        rendered = pool.submit(carried(render_all))
         write_workbook(root / folder.workbook, result_sheets(c, chapter.method, charts))
         if c.full:
             write_workbook(root / folder.diagnostics, diagnostic_sheets(c, chapter.method))
-        write_bundle(root, c.analysis, settings, script_name=script, workbook_name=folder.workbook)
+        write_bundle(
+            root,
+            c.analysis,
+            settings.reading,
+            settings.examining.seed,
+            script_name=script,
+            workbook_name=folder.workbook,
+        )
         engine_versions = rendered.result()
     _store_settings(root, settings)
     return write_manifest(
@@ -151,6 +239,11 @@ def _write(
 def _store_settings(root: Path, settings: Settings) -> None:
     write_config(root, settings)
     for name, relative in STORED_PATHS.items():
-        if source := getattr(settings, name):
-            (root / relative).parent.mkdir(exist_ok=True)
-            (copy_wording if source.is_dir() else shutil.copyfile)(source, root / relative)
+        source = getattr(settings.writing, name)
+        if source is None:
+            continue
+        (root / relative).parent.mkdir(exist_ok=True)
+        if source.is_dir():
+            copy_wording(source, root / relative)
+        else:
+            shutil.copyfile(source, root / relative)

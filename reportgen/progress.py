@@ -39,9 +39,11 @@ class Monitor:
 
     def progress(self, stage: Message, share: float | None) -> None:
         """`share` is how much of the stage is done, or None at its start."""
-        if share is not None:
-            stage = Message("common.progress", stage=stage, share=share)
-        log.info(stage)
+        log.info(self.progress_line(stage, share))
+
+    @staticmethod
+    def progress_line(stage: Message, share: float | None) -> Message:
+        return stage if share is None else Message("common.progress", stage=stage, share=share)
 
 
 class _Quiet(Monitor):

@@ -1,11 +1,16 @@
 """The frozen values that pass between layers. They hold no language, path or clock."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+from reportgen.messages import Message
+
+if TYPE_CHECKING:
+    from reportgen.methods import AnyMethod
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -157,21 +162,46 @@ class Dataset:
 
 
 @dataclass(frozen=True)
-class Scaling:
-    """processed = (value − offset) / scale, feature by feature."""
+class Axis:
+    """One column of a `Space`."""
 
-    offset: Floats
-    scale: Floats
+    name: str  # a feature's name, or one that a step gave
+    steps: tuple[str, ...] = ()  # the names of the steps that have changed it since
+
+    def after(self, step: str) -> "Axis":
+        return Axis(self.name, (*self.steps, step))
+
+
+class Step(Protocol):
+    """One fitted step in preparing the features."""
+
+    @property
+    def name(self) -> str: ...
+
+    def apply(self, values: Floats) -> Floats: ...
+
+    def axes(self, axes: Sequence[Axis]) -> tuple[Axis, ...]:
+        """The columns that it gives, for those that it takes."""
+
+    def carry(self, error: Floats) -> Floats:
+        """The rounding error of each column that it gives, for that of each that it takes."""
 
 
 @dataclass(frozen=True)
 class Space:
     """The samples as they are clustered, and the distance between them."""
 
-    points: Floats
-    scaling: Scaling
+    points: Floats  # samples × axes
+    axes: tuple[Axis, ...]
+    steps: tuple[Step, ...]  # those that made the points from the features
     order: float  # of the Minkowski distance: 1 is Manhattan, 2 Euclidean, inf Chebyshev
-    resolution: float  # a few float spacings of the largest input value, as scaled
+    resolution: float  # the greatest rounding error in a coordinate
+
+    def place(self, values: Floats) -> Floats:
+        """The points of other samples, from their features."""
+        for step in self.steps:
+            values = step.apply(values)
+        return values
 
 
 Details = TypeVar("Details")
@@ -194,6 +224,25 @@ class Clustering(Generic[Details]):
     @property
     def n_noise(self) -> int:
         return int(np.count_nonzero(self.labels == NOISE))
+
+
+@dataclass(frozen=True)
+class Resampler:
+    """How a method clusters a bootstrap resample again, with the parameters of the reported fit."""
+
+    rows: Ints  # the rows to draw from: all of them, or a seeded sample of a large table
+    resamples: int
+    # Takes how often each of `rows` was drawn; gives a label for each, read only where drawn.
+    recluster: Callable[[Ints], Ints]
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """The clusters of new samples."""
+
+    labels: Ints
+    columns: tuple[Column, ...]  # the method's own, such as each sample's distance
+    remarks: tuple[Message, ...] = ()  # for the terminal
 
 
 @dataclass(frozen=True)
@@ -281,6 +330,7 @@ class Diagnostics:
 class Analysis:
     dataset: Dataset
     space: Space
+    method: "AnyMethod"  # the one that was fitted, with its parameters as typed
     clustering: Clustering[Any]
     silhouette: Silhouette
     diagnostics: Diagnostics | None  # None with --brief

@@ -1,66 +1,101 @@
-"""Everything that the user chooses. The command line and the TOML file both produce it."""
+"""What the user chooses, in parts. Each layer is handed the part that it reads.
+
+A method declares its own parameters, and `config.Settings` holds all the parts together.
+"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from reportgen.messages import LANGUAGES
+from reportgen.options import (
+    AnalysisId,
+    Choice,
+    ClusterNames,
+    FilePath,
+    Number,
+    Several,
+    SomeOf,
+    Switch,
+    Text,
+    option,
+    whole,
+)
+
+FORMATS = ("html", "docx", "pdf")
+
 Auto = Literal["auto"]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How the file becomes a table of samples."""
+
+    sheet: str | None = option(None, Text(), "NAME")
+    header_row: int | Literal["none"] | None = option(None, whole(1, word="none"))  # from 1
+    encoding: str | None = option(None, Text(), "NAME")
+    decimal: str | None = option(None, Choice((".", ",")))
+    # A name, "none" for row numbers, or None for the first column.
+    id_column: str | None = option(None, Text(), "NAME|none")
+    missing: str = option("error", Choice(("error", "drop", "mean", "median", "zero")))
+    totals: str = option("error", Choice(("error", "drop", "keep")))
+    feature: tuple[str, ...] = option((), Several(Text()), "NAME")
+    exclude: tuple[str, ...] = option((), Several(Text()), "NAME")
+    group: str | None = option(None, Text(), "NAME")
+
+
+@dataclass(frozen=True)
+class Preparing:
+    """How the features become points, and the distance between those."""
+
+    metric: str = option("euclidean", Choice(("euclidean", "manhattan", "chebyshev", "minkowski")))
+    p: float = option(2.0, Number(1, 100), only_with=("metric", "minkowski"))
+    normalization: str = option("standard", Choice(("standard", "none", "minmax")))
+
+
+@dataclass(frozen=True)
+class Examining:
+    """How far the result is examined."""
+
+    seed: int = option(0, whole(0, 2**32 - 1))
+    brief: bool = option(False, Switch())
 
 
 @dataclass(frozen=True)
 class Layout:
     """The look of the documents. `None` leaves a choice to the language or the reference doc."""
 
-    separator: str = "-"
-    bilingual_captions: bool = False
-    body_font: str | None = None
-    heading_font: str | None = None
-    latin_font: str | None = None
-    body_size: float | None = None  # sizes are in points
-    caption_size: float | None = None
-    table_size: float | None = None
-    heading_sizes: tuple[float, ...] | None = None  # chapter first
-    line_spacing: float | None = None  # the least height of a line of body text, in points
-    margins: tuple[float, ...] | None = None  # top, right, bottom, left, in centimetres
+    separator: str = option("-", Choice(("-", ".")))
+    bilingual_captions: bool = option(False, Switch())
+    body_font: str | None = option(None, Text())
+    heading_font: str | None = option(None, Text())
+    latin_font: str | None = option(None, Text())
+    body_size: float | None = option(None, Number(6, 24))  # sizes are in points
+    caption_size: float | None = option(None, Number(6, 24))
+    table_size: float | None = option(None, Number(6, 24))
+    # The chapter's first.
+    heading_sizes: tuple[float, ...] | None = option(None, Several(Number(6, 48), count=4))
+    line_spacing: float | None = option(None, Number(8, 60))  # the least height of a body line
+    # Top, right, bottom and left, in centimetres.
+    margins: tuple[float, ...] | None = option(None, Several(Number(0.5, 6), count=4))
 
 
 @dataclass(frozen=True)
-class Settings:
-    method: str = "dbscan"
-    eps: float | Auto = 0.5
-    min_samples: int | Auto = 5
-    linkage: str = "ward"
-    clusters: int | Auto = "auto"
-    height: float | None = None  # where set, it cuts the tree instead of `clusters`
-    metric: str = "euclidean"
-    p: float = 2.0
-    normalization: str = "standard"
-    seed: int = 0
-    brief: bool = False
+class Writing:
+    """The documents: their words, their look and their place."""
 
-    sheet: str | None = None
-    header_row: int | Literal["none"] | None = None  # counted from 1
-    encoding: str | None = None
-    decimal: str | None = None  # "." or ","
-    id_column: str | None = None  # a name, "none" for row numbers, or None for the first column
-    feature: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
-    group: str | None = None
-    missing: str = "error"
-    totals: str = "error"
-
-    lang: str = "zh-CN"
-    to: tuple[str, ...] = ("html", "docx")
-    engine: str = "auto"
-    out: Path = Path("results")
-    title: str | None = None
-    author: str | None = None
-    chapter: int | None = None
-    reference_doc: Path | None = None
-    csl: Path | None = None
-    templates: Path | None = None
+    lang: str = option("zh-CN", Choice(LANGUAGES))
+    to: tuple[str, ...] = option(("html", "docx"), SomeOf(FORMATS), "LIST")
+    engine: str = option("auto", Choice(("auto", "quarto", "pandoc")))
+    out: Path = option(Path("results"), FilePath(), "DIR")
+    title: str | None = option(None, Text(one_line=True))
+    author: str | None = option(None, Text(one_line=True))
+    chapter: int | None = option(None, whole(1, 99))
+    reference_doc: Path | None = option(None, FilePath(), "FILE.docx")
+    csl: Path | None = option(None, FilePath(), "FILE.csl")
+    templates: Path | None = option(None, FilePath(), "DIR")
     layout: Layout = Layout()
-
-    analysis_id: str | None = None  # eight hexadecimal digits, shared by a result and its reruns
-    cluster_names: Mapping[int, str] = field(default_factory=dict)
+    # Shared by a result and its reruns, so that `refresh` can tell which chapter is theirs.
+    analysis_id: str | None = option(None, AnalysisId(), typed=False)
+    cluster_names: Mapping[int, str] = option({}, ClusterNames(), typed=False)

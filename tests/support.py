@@ -11,12 +11,11 @@ from lxml import etree, html
 from python_calamine import CalamineWorkbook
 from sklearn.datasets import make_blobs, make_circles
 
-from reportgen.analysis import analyse
+from reportgen import pipeline
 from reportgen.chapter.compose import Chapter
 from reportgen.cli import main
-from reportgen.config import with_options
-from reportgen.data import read_dataset
-from reportgen.settings import Settings
+from reportgen.config import Settings, with_options
+from reportgen.prepare import prepare
 
 ROOT = Path(__file__).parents[1]
 BLOBS = ROOT / "examples" / "blobs.csv"
@@ -50,9 +49,23 @@ def run(data, out, *options):
     return Path(done.stdout.splitlines()[-1])
 
 
+def settings_of(**options):
+    return with_options(Settings(), options)
+
+
+def space_of(values, settings):
+    values = np.asarray(values, float).reshape(len(values), -1)
+    return prepare(values, [f"x{j + 1}" for j in range(values.shape[1])], settings.preparing)
+
+
+def keys_of(messages):
+    """The keys of the messages, those of their further sentences included."""
+    return [key for each in messages for key in (each.key, *keys_of(each.further))]
+
+
 def chapter_of(data, **options):
-    settings = with_options(Settings(), options)
-    return Chapter.of(analyse(read_dataset(data, settings), settings), settings)
+    settings = settings_of(**options)
+    return Chapter.of(pipeline.fit(pipeline.read(data, settings), settings), settings)
 
 
 def markdown_of(chapter):

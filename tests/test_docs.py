@@ -11,7 +11,7 @@ import pytest
 
 from reportgen.chapter.compose import FUNCTIONS, SHARED_LIVE, presentation
 from reportgen.cli import main
-from reportgen.options import METHODS
+from reportgen.methods import METHODS
 from tests.support import BLOBS, ROOT, docx_text, html_text, invoke, run
 
 REFERENCE = ROOT / "docs" / "commands.md"
@@ -118,7 +118,7 @@ def test_the_root_project_renders_the_example(checkout, program):
 
 
 def test_every_placeholder_is_documented():
-    names = [*SHARED_LIVE, *FUNCTIONS, *(n for m in METHODS for n in presentation(m).live)]
+    names = [*SHARED_LIVE, *FUNCTIONS, *(n for m in METHODS.values() for n in presentation(m).live)]
     assert [n for n in names if not re.search(rf"`{n}[`(]", page("docs/wording.md"))] == []
 
 

@@ -42,7 +42,7 @@ def test_an_out_that_cannot_be_written_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("failure", "message"),
     [
-        (OSError(errno.ENOSPC, "No space left on device"), "No space left on device"),
+        (OSError(errno.ENOSPC, "No space left on device"), "the disk is full"),
         (MemoryError(), "Out of memory"),
         (KeyboardInterrupt(), "Interrupted"),
         (interrupted_import(), "Interrupted"),

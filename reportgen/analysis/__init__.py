@@ -1,6 +1,6 @@
 """From a checked table to all the numbers of the report."""
 
-from typing import Any
+from dataclasses import replace
 
 from reportgen.analysis.groups import compare_groups
 from reportgen.analysis.profiles import describe
@@ -8,24 +8,29 @@ from reportgen.analysis.projection import project
 from reportgen.analysis.stability import bootstrap
 from reportgen.analysis.traps import find_traps
 from reportgen.analysis.uniformity import compare_with_uniform
-from reportgen.geometry.silhouette import silhouette as silhouette_of
-from reportgen.geometry.space import make_space
-from reportgen.methods import load_method
-from reportgen.results import Analysis, Clustering, Dataset, Diagnostics, Score, Silhouette, Space
-from reportgen.settings import Settings
+from reportgen.geometry.silhouette import silhouette
+from reportgen.methods import AnyMethod
+from reportgen.prepare import prepare
+from reportgen.progress import stop_if_cancelled
+from reportgen.results import Analysis, Dataset, Diagnostics, Score
+from reportgen.settings import Examining, Preparing
 
 
-def analyse(dataset: Dataset, settings: Settings) -> Analysis:
-    space = make_space(dataset.values, settings)
-    clustering = load_method(settings.method).fit(space, settings)
-    silhouette = silhouette_of(space, clustering.labels, settings.seed)
-    diagnostics = None
-    if not settings.brief:
-        diagnostics = _diagnose(dataset, space, clustering, silhouette, settings)
-    return Analysis(dataset, space, clustering, silhouette, diagnostics)
+def analyse(
+    dataset: Dataset, method: AnyMethod, preparing: Preparing, examining: Examining
+) -> Analysis:
+    """Prepares the features and fits the method; then, unless `brief`, examines the result."""
+    space = prepare(dataset.values, dataset.feature_names, preparing)
+    clustering = method.fit(space, examining.seed)
+    stop_if_cancelled()
+    widths = silhouette(space, clustering.labels, examining.seed)
+    analysis = Analysis(dataset, space, method, clustering, widths, diagnostics=None)
+    if examining.brief:
+        return analysis
+    return replace(analysis, diagnostics=_diagnose(analysis, preparing, examining.seed))
 
 
-def metrics(analysis: Analysis, settings: Settings) -> dict[str, Score]:
+def metrics(analysis: Analysis) -> dict[str, Score]:
     """The rows of the Metrics sheet, in order."""
     samples, features = analysis.dataset.values.shape
     evidence = analysis.diagnostics.evidence if analysis.diagnostics else None
@@ -33,29 +38,23 @@ def metrics(analysis: Analysis, settings: Settings) -> dict[str, Score]:
         "n_samples": Score(samples),
         "n_features": Score(features),
         "n_clusters": Score(analysis.clustering.n_clusters),
-        **load_method(settings.method).metrics(analysis.clustering, analysis.silhouette, evidence),
+        **analysis.method.metrics(analysis.clustering, analysis.silhouette, evidence),
     }
 
 
-def _diagnose(
-    dataset: Dataset,
-    space: Space,
-    clustering: Clustering[Any],
-    silhouette: Silhouette,
-    settings: Settings,
-) -> Diagnostics:
-    method = load_method(settings.method)
+def _diagnose(analysis: Analysis, preparing: Preparing, seed: int) -> Diagnostics:
+    dataset, space, clustering = analysis.dataset, analysis.space, analysis.clustering
     labels = clustering.labels
-    evidence = method.examine(space, clustering, silhouette, settings)
+    evidence = analysis.method.examine(space, clustering, analysis.silhouette, seed)
     stability = None
     if clustering.n_clusters:
-        stability = bootstrap(labels, method.resampler(space, clustering, settings), settings.seed)
+        stability = bootstrap(labels, analysis.method.resampler(space, clustering, seed), seed)
     return Diagnostics(
         profiles=describe(dataset.values, labels),
         stability=stability,
         projection=project(space.points),
         groups=None if dataset.groups is None else compare_groups(labels, dataset.groups),
-        uniformity=compare_with_uniform(space, settings.seed),
-        traps=find_traps(dataset.values, dataset.feature_names, settings.normalization != "none"),
+        uniformity=compare_with_uniform(space, seed),
+        traps=find_traps(dataset.values, dataset.feature_names, preparing.normalization != "none"),
         evidence=evidence,
     )

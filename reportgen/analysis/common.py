@@ -15,11 +15,7 @@ def table_rows(labels: Ints) -> tuple[Ints, Ints]:
     return order, np.where(is_noise, n_clusters, labels)
 
 
-def centred(values: Floats, each_column: bool) -> tuple[Floats, Floats]:
-    """Deviations from the column means, in a unit in which they can be squared; and that unit."""
-    half_ranges = values.max(axis=0) / 2 - values.min(axis=0) / 2
-    unit = np.ldexp(1.0, np.frexp(half_ranges if each_column else half_ranges.max())[1] - 1)
-    deviations = values / unit
-    deviations -= deviations[0].copy()  # first, so that a large offset costs the mean no digits
-    deviations -= deviations.mean(axis=0)
-    return deviations, unit
+def centred(values: Floats) -> Floats:
+    """Deviations from the column means."""
+    deviations = values - values[0]  # first, so that a large offset costs the mean no digits
+    return deviations - deviations.mean(axis=0)

@@ -26,7 +26,7 @@ def describe(values: Floats, labels: Ints) -> Profiles:
         overall = np.concatenate(_summarise(column, np.array([len(column)])))
         overall_mean[feature], overall_sd[feature], overall_median[feature] = overall
 
-        standard = centred(column, each_column=True)[0][by_cluster]
+        standard = centred(column)[by_cluster]
         standard /= standard.std() or 1.0
         deviation[:, feature] = np.add.reduceat(standard, np.cumsum(counts) - counts) / counts
         if n_clusters > 1:
@@ -51,18 +51,12 @@ def describe(values: Floats, labels: Ints) -> Profiles:
 def _summarise(runs: Floats, counts: Ints) -> tuple[Floats, Floats, Floats]:
     """The mean, SD and median of consecutive runs, each of which is ascending."""
     starts = np.cumsum(counts) - counts
-    # Each run is taken in a unit of its own and from its median: no square leaves the range of a
-    # float, and equal values give an SD of exactly 0.
-    largest = np.maximum(np.abs(runs[starts]), np.abs(runs[starts + counts - 1]))
-    unit = np.ldexp(1.0, np.frexp(largest)[1] - 1)
-    runs = runs / np.repeat(unit, counts)
     median = (runs[starts + (counts - 1) // 2] + runs[starts + counts // 2]) / 2
-    runs -= np.repeat(median, counts)
+    runs = runs - np.repeat(median, counts)  # so that equal values give an SD of exactly 0
     shift = np.add.reduceat(runs, starts) / counts
     squares = np.add.reduceat((runs - np.repeat(shift, counts)) ** 2, starts)
     sd = np.sqrt(squares / np.where(counts > 1, counts - 1, np.nan))
-    with np.errstate(over="ignore"):
-        return (median + shift) * unit, sd * unit, median * unit
+    return median + shift, sd, median
 
 
 def _eta_squared(runs: Floats, counts: Ints) -> float:

@@ -10,7 +10,7 @@ def project(points: Floats) -> Projection | None:
     rows, features = points.shape
     if features <= 2:
         return None
-    deviations, unit = centred(points, each_column=False)
+    deviations = centred(points)
     # The SVD of the small triangle has the same axes, without a second table-sized factor.
     compact = np.linalg.qr(deviations, mode="r") if rows > features else deviations
     _, singular_values, axes = np.linalg.svd(compact, full_matrices=False)
@@ -22,5 +22,4 @@ def project(points: Floats) -> Projection | None:
     scores = deviations @ loadings
     if shares[1] < 1e-24:  # the samples lie on a line, and what is left is rounding
         scores[:, 1], shares[1] = 0.0, 0.0
-    with np.errstate(over="ignore"):
-        return Projection(scores * unit, (float(shares[0]), float(shares[1])), loadings)
+    return Projection(scores, (float(shares[0]), float(shares[1])), loadings)

@@ -3,9 +3,8 @@
 import numpy as np
 
 from reportgen.messages import Message
-from reportgen.methods import Resampler
 from reportgen.progress import ticker
-from reportgen.results import NOISE, Floats, Ints, Stability
+from reportgen.results import NOISE, Floats, Ints, Resampler, Stability
 
 
 def bootstrap(labels: Ints, resampler: Resampler, seed: int) -> Stability:

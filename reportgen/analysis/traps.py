@@ -47,7 +47,7 @@ def find_traps(values: Floats, names: Sequence[str], is_scaled: bool) -> tuple[F
 def _dominant_feature(values: Floats, names: Sequence[str]) -> Iterator[Finding]:
     if len(names) < 2:
         return
-    variances = centred(values, each_column=False)[0].var(axis=0)
+    variances = centred(values).var(axis=0)
     largest = int(variances.argmax())
     share = float(variances[largest] / variances.sum())
     if share > DOMINANT_SHARE and share >= DOMINANT_RATIO * (1 - share) / (len(names) - 1):
@@ -55,7 +55,7 @@ def _dominant_feature(values: Floats, names: Sequence[str]) -> Iterator[Finding]
 
 
 def _near_duplicates(values: Floats, names: Sequence[str]) -> Iterator[Finding]:
-    deviations = centred(values, each_column=True)[0]
+    deviations = centred(values)
     products = deviations.T @ deviations
     lengths = np.sqrt(np.diag(products))
     r = np.clip(products / np.outer(lengths, lengths), -1, 1)

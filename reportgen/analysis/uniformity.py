@@ -60,9 +60,10 @@ def _look(
     """The test on `size` rows, and whether they are clumped beyond doubt."""
     rows = len(space.points)
     chosen = random.choice(rows, size, replace=False)
-    points, unit = centred(space.points[chosen], each_column=False)
+    points = centred(space.points[chosen])
     # No difference then exceeds 1, so that no power of one overflows.
-    points = points / 4
+    unit = np.ldexp(1.0, np.frexp(np.ptp(points, axis=0).max())[1])
+    points = points / unit
     levels = [_levels(column) for column in points.T]
 
     least_margin = 0.0
@@ -93,9 +94,9 @@ def _look(
                 break
     result = Uniformity(
         k=k,
-        observed=4 * observed * float(unit),
-        reference_low=4 * min(references) * float(unit),
-        reference_mean=4 * float(np.mean(references) * unit),
+        observed=observed * float(unit),
+        reference_low=min(references) * float(unit),
+        reference_mean=float(np.mean(references) * unit),
         references=len(references),
         sample_size=len(points) if len(points) < rows else None,
     )

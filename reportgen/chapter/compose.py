@@ -4,18 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from importlib import import_module
 from types import SimpleNamespace
 from typing import Any
 
-from reportgen.chapter import data, profiles, results, validity
+from reportgen.chapter import data, dbscan, hierarchical, profiles, results, validity
 from reportgen.chapter.context import Context
 from reportgen.chapter.parts import Figure, Parts, Presentation
 from reportgen.chapter.voice import as_typed, percent
+from reportgen.config import Settings
 from reportgen.document.escape import escape
-from reportgen.errors import Refusal, nearest
+from reportgen.errors import Refusal, closest
+from reportgen.messages import Message
+from reportgen.methods import AnyMethod, Dbscan, Hierarchical
 from reportgen.results import Analysis
-from reportgen.settings import Settings
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.skeletons import Skeletons
 from reportgen.wording.values import Markdown, keyed
@@ -29,9 +30,9 @@ SHARED_LIVE: Mapping[str, Callable[[Context], Any]] = {
     "silhouette": lambda c: c.score(c.silhouette),
     "features": data.feature_list,
     "metric": lambda c: c.option("metric"),
-    "p": lambda c: as_typed(c.settings.p),
+    "p": lambda c: as_typed(c.settings.preparing.p),
     "normalization": lambda c: c.option("normalization"),
-    "seed": lambda c: c.settings.seed,
+    "seed": lambda c: c.settings.examining.seed,
     "data_file": lambda c: c.quoted(c.dataset.source.name),
     "full": lambda c: c.full,
     "clusters": lambda c: [_cluster_values(c, label) for label in c.shown],
@@ -39,8 +40,14 @@ SHARED_LIVE: Mapping[str, Callable[[Context], Any]] = {
 FUNCTIONS = ("title", "say", "word", "paragraph", "section", "extra_sections")
 
 
-def presentation(method: str) -> Presentation:
-    return import_module(f"reportgen.chapter.{method}").PRESENTATION
+PRESENTATIONS: Mapping[type[AnyMethod], Presentation] = {
+    Dbscan: dbscan.PRESENTATION,
+    Hierarchical: hierarchical.PRESENTATION,
+}
+
+
+def presentation(method: AnyMethod) -> Presentation:
+    return PRESENTATIONS[type(method)]
 
 
 def _cluster_values(c: Context, label: int) -> SimpleNamespace:
@@ -55,19 +62,20 @@ def _cluster_values(c: Context, label: int) -> SimpleNamespace:
 
 def check_wording(settings: Settings) -> None:
     """Refuses the user's misspelt keys, placeholders and files before any work is done."""
-    if settings.templates is None:
+    if settings.writing.templates is None:
         return
     method = presentation(settings.method)
     parts, live = SHARED_PARTS | method.parts, [*SHARED_LIVE, *method.live]
     known: dict[str, Collection[str]] = dict.fromkeys([*live, *FUNCTIONS], ())
     known |= {"text": parts.texts, "table": parts.tables, "figure": parts.figures}
-    problems = list(Skeletons(settings.method, settings.templates).problems(known))
-    for lang in sorted(
-        {settings.lang, "en" if settings.layout.bilingual_captions else settings.lang}
-    ):
-        problems += Phrases(lang, settings.templates).problems(live)
+    problems = list(Skeletons(settings.method.name, settings.writing.templates).problems(known))
+    languages = {settings.writing.lang}
+    if settings.writing.layout.bilingual_captions:
+        languages.add("en")
+    for lang in sorted(languages):
+        problems += Phrases(lang, settings.writing.templates).problems(live)
     if problems:
-        raise Refusal("\n".join(problems))
+        raise Refusal(*problems)
 
 
 @dataclass(frozen=True)
@@ -89,11 +97,11 @@ class Chapter:
     @property
     def title(self) -> str:
         c = self.context
-        return c.settings.title or c.word(f"title.{c.settings.method}")
+        return c.writing.title or c.word(f"title.{c.settings.method.name}")
 
     def markdown(self, figure_paths: Mapping[str, str]) -> str:
         c, parts = self.context, self.parts
-        skeletons = Skeletons(c.settings.method, c.settings.templates)
+        skeletons = Skeletons(c.settings.method.name, c.writing.templates)
         figures = {name: self._figure(name, path) for name, path in figure_paths.items()}
         values: dict[str, Any] = {
             **c.phrases.live,
@@ -126,10 +134,8 @@ def _check_references(body: str) -> None:
     """The user's skeletons can drop or repeat a table that a sentence elsewhere cites."""
     name = r"((?:fig|tbl|eq|sec)-[\w-]+)"
     defined = Counter(re.findall(rf"\{{#{name}", body))
-    problems = [f"The report has two parts called {n}." for n, uses in defined.items() if uses > 1]
+    problems = [Message("wording.placed_twice", name=n) for n, uses in defined.items() if uses > 1]
     for cited in sorted(set(re.findall(rf"\[@{name}\]", body)) - defined.keys()):
-        problems.append(
-            f"The report cites [@{cited}], which no section places.{nearest(cited, defined)}"
-        )
+        problems.append(Message("wording.not_placed", name=cited).then(closest(cited, defined)))
     if problems:
-        raise Refusal("\n".join(problems))
+        raise Refusal(*problems)

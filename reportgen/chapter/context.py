@@ -8,9 +8,9 @@ import numpy as np
 
 from reportgen.analysis import metrics
 from reportgen.chapter.voice import Voice, as_typed, capitalised
+from reportgen.config import OPTIONS, Settings, flat_values
 from reportgen.outputs.figures.specs import Clusters
 from reportgen.results import NOISE, Analysis, Diagnostics, Ints, Score
-from reportgen.settings import Settings
 from reportgen.wording.values import Value
 
 # Up to this many clusters are each described. Beyond it, only the largest few are.
@@ -22,7 +22,8 @@ SMALL_TABLE = 50
 
 class Context(Voice):
     def __init__(self, analysis: Analysis, settings: Settings) -> None:
-        super().__init__(settings)
+        super().__init__(settings.writing)
+        self.settings = settings
         self.analysis = analysis
         self.dataset = analysis.dataset
         self.clustering = analysis.clustering
@@ -33,7 +34,7 @@ class Context(Voice):
         self.n_clustered = int(self.sizes.sum())
         self.n_noise = self.n_samples - self.n_clustered
         self.silhouette = analysis.silhouette.overall
-        self.metrics: dict[str, Score] = metrics(analysis, settings)
+        self.metrics: dict[str, Score] = metrics(analysis)
         self.full = analysis.diagnostics is not None
 
     @property
@@ -80,14 +81,14 @@ class Context(Voice):
         return self.say("note.largest_only", about=about, shown=len(self.shown))
 
     def cluster(self, label: int) -> str:
-        return self.cluster_name(label, self.settings.cluster_names)
+        return self.cluster_name(label, self.writing.cluster_names)
 
     def clusters(self, labels: Sequence[int] | Ints, limit: int = 8) -> str:
         return self.listing([self.cluster(int(label)) for label in labels[: limit + 1]], limit)
 
     def label_cell(self, label: int) -> str:
         """A cluster under the heading "label": its number, then what it is called."""
-        name = self.cluster(NOISE) if label == NOISE else self.settings.cluster_names.get(label)
+        name = self.cluster(NOISE) if label == NOISE else self.writing.cluster_names.get(label)
         number = str(label).replace("-", "−")
         return self.word("format.named_label", label=number, name=name) if name else number
 
@@ -107,18 +108,18 @@ class Context(Voice):
 
     def option(self, name: str) -> Value:
         """A choice such as the metric: it prints in words, and compares as typed."""
-        choice = getattr(self.settings, name)
+        choice = flat_values(self.settings)[name]
         return Value(choice, self.word(f"option.{name}.{choice}"))
 
     def parameters_table(self, caption: str, own: Sequence[tuple[str, Any, str]]) -> str:
         """The method's parameters, each with its value and origin, then the shared ones."""
         rows = list(own)
         for name in ("metric", "normalization"):
-            is_default = getattr(self.settings, name) == getattr(Settings, name)
+            is_default = self.option(name) == OPTIONS[name].default
             rows.append((name, self.option(name), "default" if is_default else "given"))
-        if self.settings.metric == "minkowski":
-            origin = "default" if self.settings.p == Settings.p else "given"
-            rows.insert(-1, ("p", as_typed(self.settings.p), origin))
+        if self.settings.preparing.metric == "minkowski":
+            origin = "default" if self.settings.preparing.p == OPTIONS["p"].default else "given"
+            rows.insert(-1, ("p", as_typed(self.settings.preparing.p), origin))
         cells = [
             [self.word(f"parameter.{name}"), capitalised(value), self.word(f"origin.{origin}")]
             for name, value, origin in rows

@@ -60,20 +60,20 @@ def _cleaning(c: Context, note: Finding) -> str:
 @parts.text
 def scaling(c: Context) -> Sentences:
     yield c.say("data.matrix")
-    yield c.say("data.scaling", c.settings.normalization)
+    yield c.say("data.scaling", c.settings.preparing.normalization)
 
 
 @parts.text
 def scaling_symbols(c: Context) -> Sentences:
-    if c.settings.normalization != "none":
-        yield c.say("data.symbols", c.settings.normalization)
+    if c.settings.preparing.normalization != "none":
+        yield c.say("data.symbols", c.settings.preparing.normalization)
 
 
 @parts.text
 def data_caveats(c: Context) -> Sentences:
     traps = c.diagnostics.traps if c.full else ()
     dominated = any(trap.key == "dominant_feature" for trap in traps)
-    if c.settings.normalization == "none" and c.n_features > 1 and not dominated:
+    if c.settings.preparing.normalization == "none" and c.n_features > 1 and not dominated:
         yield c.say("caveat.unscaled")
     for note in c.dataset.notes:
         if note.key in ("filled", "dropped_missing", "kept_totals"):

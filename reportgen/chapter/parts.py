@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from reportgen.chapter.context import Context
+from reportgen.config import Settings
+from reportgen.messages import Message
 from reportgen.outputs.figures.specs import FigureSpec
 from reportgen.results import Column, Table
-from reportgen.settings import Settings
 
 Sentences = Iterable[str]
 
@@ -60,11 +61,11 @@ class Presentation:
     summary_columns: Callable[[Context], list[Column]]
     parameters: Callable[[Context], dict[str, Any]]  # rows for the Parameters sheet
     sheets: Callable[[Context], Iterable[Table]]  # for the diagnostics workbook
-    advice: Callable[[Context], Iterable[str]]  # for the terminal
+    advice: Callable[[Context], Iterable[Message]]  # for the terminal
 
     def file_names(self, settings: Settings) -> tuple[str, str]:
         """What the result folder's name starts with, and the repro script's name."""
-        if settings.lang == "en":
-            return f"{self.prefix}-results", f"repro_{settings.method}.py"
+        if settings.writing.lang == "en":
+            return f"{self.prefix}-results", f"repro_{settings.method.name}.py"
         name = self.chinese_name
-        return f"{self.prefix}-{name}分析结果", f"repro_{settings.method}_{name}.py"
+        return f"{self.prefix}-{name}分析结果", f"repro_{settings.method.name}_{name}.py"

@@ -80,7 +80,7 @@ def _describe(c: Context, label: int) -> Sentences:
         f"profile.{group}",
         "members" if members else "size",
         about=about,
-        finding=repr([c.settings.cluster_names.get(label), sorted(members)]),
+        finding=repr([c.writing.cluster_names.get(label), sorted(members)]),
         name=c.cluster(label),
         count=size,
         share=percent(size / c.n_samples),

@@ -10,7 +10,7 @@ from reportgen.chapter.context import SMALL_TABLE, Context
 from reportgen.chapter.parts import Figure, Parts, Sentences
 from reportgen.chapter.voice import EMPTY, index, percent, score_cell
 from reportgen.outputs.figures.specs import PointKind, Scatter
-from reportgen.results import NOISE, Flags, Floats, Ints, Score
+from reportgen.results import NOISE, Axis, Flags, Floats, Ints, Score
 from reportgen.wording.values import Value
 
 parts = Parts()
@@ -119,11 +119,17 @@ def scatter(
     return Scatter(points, c.labels, c.figure_clusters, axes[0], y_label, kinds, title or "")
 
 
+def axis_label(c: Context, axis: Axis) -> str:
+    label = axis.name
+    for step in axis.steps:
+        label = c.word(f"figure.axis.{step}", name=label)
+    return label
+
+
 def feature_scatter(
     c: Context, caption: str, is_core: Flags | None = None, title: str | None = None
 ) -> Figure:
-    key = f"figure.axis.{c.settings.normalization}"
-    axes = [c.word(key, name=name) for name in c.dataset.feature_names[:2]]
+    axes = [axis_label(c, axis) for axis in c.analysis.space.axes[:2]]
     points = c.analysis.space.points[:, :2]
     return Figure(scatter(c, points, axes, is_core, title), caption)
 
@@ -139,8 +145,9 @@ def pca_scatter(c: Context, is_core: Flags | None = None) -> Figure | None:
 
 
 def scatter_axes(c: Context) -> str:
-    case = {1: "one", 2: "two"}.get(c.n_features, "more")
-    return c.say("results.scatter", case, names=c.names(c.dataset.feature_names[:2]))
+    names = [axis.name for axis in c.analysis.space.axes]
+    case = {1: "one", 2: "two"}.get(len(names), "more")
+    return c.say("results.scatter", case, names=c.names(names[:2]))
 
 
 @parts.text

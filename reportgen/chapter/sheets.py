@@ -39,26 +39,13 @@ def summary_order(c: Context) -> Ints:
 
 
 def result_sheets(c: Context, method: Presentation, charts: Mapping[str, str]) -> list[Table]:
-    ids = Column(c.id_name, "text", c.dataset.ids)
-    order = summary_order(c)
-    counts = np.append(c.sizes, c.n_noise)[order]
-    labels = [Column("label", "integer", c.labels), *method.label_columns(c), *_names(c, c.labels)]
-    if (widths := c.analysis.silhouette.per_sample) is not None:
-        labels.append(Column("silhouette", "index", widths))
-    taken = c.id_name in (column.name for column in labels)
+    ids, space = Column(c.id_name, "text", c.dataset.ids), c.analysis.space
     return [
         Table("RawData", c.dataset.raw),
-        sheet("Features", ids, *_by_feature(c, c.dataset.values)),
-        sheet("ProcessedData", ids, *_by_feature(c, c.analysis.space.points)),
-        sheet("Labels", Column(c.word("column.id"), "text", ids.values) if taken else ids, *labels),
-        sheet(
-            "Summary",
-            Column("label", "integer", order),
-            Column("count", "integer", counts),
-            Column("share", "percent", counts / c.n_samples),
-            *method.summary_columns(c),
-            *_names(c, order),
-        ),
+        sheet("Features", ids, *_numbers(c.dataset.feature_names, c.dataset.values)),
+        sheet("ProcessedData", ids, *_numbers([axis.name for axis in space.axes], space.points)),
+        labels_sheet(c, method),
+        summary_sheet(c, method),
         _metrics(c),
         _parameters(c, method),
         sheet(
@@ -69,13 +56,43 @@ def result_sheets(c: Context, method: Presentation, charts: Mapping[str, str]) -
     ]
 
 
-def _by_feature(c: Context, values: Floats) -> Iterator[Column]:
-    for name, column in zip(c.dataset.feature_names, values.T, strict=True):
+def labels_sheet(c: Context, method: Presentation) -> Table:
+    own = c.analysis.method.sample_columns(c.clustering)
+    columns = [
+        Column("label", "integer", c.labels),
+        *(Column(name, "integer", values) for name, values in own.items()),
+        *method.label_columns(c),
+        *_names(c, c.labels),
+    ]
+    widths = c.analysis.silhouette.per_sample
+    if widths is not None:
+        columns.append(Column("silhouette", "index", widths))
+    id_name = c.id_name
+    if id_name in (column.name for column in columns):
+        id_name = c.word("column.id")
+    return sheet("Labels", Column(id_name, "text", c.dataset.ids), *columns)
+
+
+def summary_sheet(c: Context, method: Presentation) -> Table:
+    order = summary_order(c)
+    counts = np.append(c.sizes, c.n_noise)[order]
+    return sheet(
+        "Summary",
+        Column("label", "integer", order),
+        Column("count", "integer", counts),
+        Column("share", "percent", counts / c.n_samples),
+        *method.summary_columns(c),
+        *_names(c, order),
+    )
+
+
+def _numbers(names: Sequence[str], values: Floats) -> Iterator[Column]:
+    for name, column in zip(names, values.T, strict=True):
         yield Column(name, "number", column)
 
 
 def _names(c: Context, labels: Ints) -> Iterator[Column]:
-    if names := c.settings.cluster_names:
+    if names := c.writing.cluster_names:
         yield Column("name", "text", [names.get(label) for label in labels.tolist()])
 
 
@@ -101,20 +118,20 @@ def _describe(c: Context, key: str, score: Score) -> str:
 def _parameters(c: Context, method: Presentation) -> Table:
     settings, source = c.settings, c.dataset.source
     values = {
-        "method": settings.method,
+        "method": settings.method.name,
         **c.clustering.parameters,
-        "metric": settings.metric,
-        "p": settings.p if settings.metric == "minkowski" else None,
-        "normalization": settings.normalization,
+        "metric": settings.preparing.metric,
+        "p": settings.preparing.p if settings.preparing.metric == "minkowski" else None,
+        "normalization": settings.preparing.normalization,
         **method.parameters(c),
-        "seed": settings.seed,
+        "seed": settings.examining.seed,
         "data": source.name,
         "sheet": source.sheet,
         "encoding": source.encoding,
-        "id_column": settings.id_column,
+        "id_column": settings.reading.id_column,
         "group": c.dataset.group_name,
-        "missing": settings.missing,
-        "totals": settings.totals,
+        "missing": settings.reading.missing,
+        "totals": settings.reading.totals,
     }
     used = {key: value for key, value in values.items() if value is not None}
     return sheet(
@@ -186,11 +203,12 @@ def _description(c: Context) -> Iterator[Table]:
         Column("eta_squared", "index", [None] * c.n_features if eta is None else eta),
     )
     if pca := c.diagnostics.projection:
+        axes = [axis.name for axis in c.analysis.space.axes]
         yield sheet(
             "PCA",
             Column("component", "integer", [1, 2]),
             Column("explained", "percent", pca.explained),
-            *(Column(n, "index", row) for n, row in zip(features, pca.loadings, strict=True)),
+            *(Column(n, "index", row) for n, row in zip(axes, pca.loadings, strict=True)),
         )
 
 

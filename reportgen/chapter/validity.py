@@ -35,9 +35,11 @@ def stability(c: Context) -> Sentences:
     if not c.full or (found := c.diagnostics.stability) is None or c.n_clusters < 2:
         return
     yield c.say("validity.bootstrap", resamples=found.resamples)
-    yield c.say("validity.refit", c.settings.method)
+    yield c.say("validity.refit", c.settings.method.name)
     if found.sample_size:
-        yield c.say("validity.bootstrap_sample", c.settings.method, sample_size=found.sample_size)
+        yield c.say(
+            "validity.bootstrap_sample", c.settings.method.name, sample_size=found.sample_size
+        )
     yield c.say("validity.jaccard")
     stable = verdict.stable_clusters(c)
     drawn = found.jaccard[~np.isnan(found.jaccard)]
@@ -124,7 +126,7 @@ def conclusion_in_short(c: Context, contested: bool = False) -> str:
 
 
 def sampling_in_short(c: Context) -> str:
-    """Each method samples for the bootstrap no later than for its other checks of robustness."""
+    """Says that the checks used a sample of the rows. Where any check did, the bootstrap did."""
     found = c.diagnostics.stability
     return c.say("summary.sampled") if c.n_clusters > 1 and found and found.sample_size else ""
 

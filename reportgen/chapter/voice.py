@@ -10,7 +10,7 @@ import numpy as np
 
 from reportgen.document.escape import escape
 from reportgen.results import NOISE, Score
-from reportgen.settings import Settings
+from reportgen.settings import Writing
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.values import Markdown, Value
 
@@ -76,14 +76,14 @@ def _error(score: Score) -> str:
 
 
 class Voice:
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        self.phrases = Phrases(settings.lang, settings.templates)
+    def __init__(self, writing: Writing) -> None:
+        self.writing = writing
+        self.phrases = Phrases(writing.lang, writing.templates)
         self.word = self.phrases.plain
 
     @cached_property
     def _english(self) -> Phrases:
-        english = Phrases("en", self.settings.templates)
+        english = Phrases("en", self.writing.templates)
         english.live = self.phrases.live
         return english
 
@@ -139,7 +139,7 @@ class Voice:
 
     def caption(self, key: str, about: str, **values: Any) -> str:
         caption: str = self.say(key, about=about, **values)
-        if self.settings.layout.bilingual_captions and self.settings.lang != "en":
+        if self.writing.layout.bilingual_captions and self.writing.lang != "en":
             second = self._english.sentence(f"{key}/{about}/en", key, values)
             caption += f"[{second}]{{.second-caption}}"
         return caption

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from reportgen.data.checks import Checks
 from reportgen.data.dataset import build_dataset, filled_values
@@ -17,19 +18,19 @@ from reportgen.data.roles import assign_roles
 from reportgen.data.samples import Samples, read_samples
 from reportgen.errors import Refusal
 from reportgen.results import Dataset, Floats
-from reportgen.settings import Settings
+from reportgen.settings import Reading
 
 PROBLEMS_LISTED = 40
 MENDING_ROUNDS = 5
 
 
-def read_dataset(path: Path, settings: Settings) -> Dataset:
+def read_dataset(path: Any, settings: Reading, lang: str = "zh-CN") -> Dataset:
     """The table to cluster. A `Refusal` lists all that is wrong with it."""
     return _read(path, settings, new_samples=False, fill=None)
 
 
 def read_new_samples(
-    path: Path, settings: Settings, feature_names: Sequence[str], fill: Floats | None = None
+    path: Path, settings: Reading, feature_names: Sequence[str], fill: Floats | None = None
 ) -> Dataset:
     """Samples to place in an earlier result: its features, in its order, and no other column.
 
@@ -40,7 +41,7 @@ def read_new_samples(
     return replace(_read(path, chosen, new_samples=True, fill=fill), feature_names=names)
 
 
-def _read(path: Path, settings: Settings, *, new_samples: bool, fill: Floats | None) -> Dataset:
+def _read(path: Path, settings: Reading, *, new_samples: bool, fill: Floats | None) -> Dataset:
     with _collector_paused():
         grid = read_grid(path, settings)
         samples, problems = _attempt(grid, settings, new_samples)
@@ -51,7 +52,7 @@ def _read(path: Path, settings: Settings, *, new_samples: bool, fill: Floats | N
 
 
 def _attempt(
-    grid: Grid, settings: Settings, new_samples: bool
+    grid: Grid, settings: Reading, new_samples: bool
 ) -> tuple[Samples | None, list[Problem]]:
     layout, problems = find_layout(grid, settings.header_row)
     if layout is None:
@@ -63,7 +64,7 @@ def _attempt(
 
 
 def _refusal(
-    grid: Grid, settings: Settings, new_samples: bool, samples: Samples | None, left: list[Problem]
+    grid: Grid, settings: Reading, new_samples: bool, samples: Samples | None, left: list[Problem]
 ) -> Refusal:
     """Tries the mending options itself, so that the problems behind them are listed too."""
     doubts = doubts_about_file(grid, samples.layout if samples else None, settings)

@@ -12,11 +12,11 @@ from reportgen.data.numbers import OTHER_MARK, any_number_in, number_in
 from reportgen.data.problems import Option, Problem, counted, few, quoted, typed
 from reportgen.data.roles import ColumnFinder
 from reportgen.data.samples import Samples
-from reportgen.settings import Settings
+from reportgen.settings import Reading
 
 
 class Checks:
-    def __init__(self, samples: Samples, settings: Settings, *, new_samples: bool) -> None:
+    def __init__(self, samples: Samples, settings: Reading, *, new_samples: bool) -> None:
         self.samples = samples
         self.layout = samples.layout
         self.roles = samples.roles

@@ -6,14 +6,14 @@ from reportgen.data.grid import Grid
 from reportgen.data.limits import MAX_FILE_MB, MB
 from reportgen.errors import Refusal, nearest
 from reportgen.results import Source
-from reportgen.settings import Settings
+from reportgen.settings import Reading
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xlsm", ".xls")
 ZIP = b"PK\x03\x04"
 COMPOUND = b"\xd0\xcf\x11\xe0"  # holds an .xls, or an encrypted .xlsx
 
 
-def read_grid(path: Path, settings: Settings) -> Grid:
+def read_grid(path: Path, settings: Reading) -> Grid:
     """The content decides the format: many an exported ".xls" is text or an .xlsx."""
     content = _content(path)
     if content.startswith(ZIP):

@@ -13,7 +13,7 @@ from reportgen.data.problems import counted, few, quoted
 from reportgen.data.samples import Samples
 from reportgen.progress import log
 from reportgen.results import Finding, Ints
-from reportgen.settings import Settings
+from reportgen.settings import Reading
 
 Notice = tuple[str, Finding | None]
 
@@ -21,7 +21,7 @@ ENCODING_NAMES = {"gb18030": "GBK (gb18030)", "cp950": "Big5 (cp950)", "cp1252":
 SERIAL_ROWS = 10  # fewer rows count up by chance
 
 
-def announce(samples: Samples, settings: Settings) -> tuple[Finding, ...]:
+def announce(samples: Samples, settings: Reading) -> tuple[Finding, ...]:
     grid = samples.layout.grid
     doubts = doubts_about_file(grid, samples.layout, settings)
     if grid.source.encoding and not doubts:
@@ -39,7 +39,7 @@ def announce(samples: Samples, settings: Settings) -> tuple[Finding, ...]:
     return tuple(finding for _, finding in notices if finding)
 
 
-def doubts_about_file(grid: Grid, layout: Layout | None, settings: Settings) -> list[str]:
+def doubts_about_file(grid: Grid, layout: Layout | None, settings: Reading) -> list[str]:
     """The choices made for the user that may be wrong. A refusal ends with them too."""
     source, doubts = grid.source, []
     if grid.other_sheets and settings.sheet is None:
@@ -110,7 +110,7 @@ def _columns(samples: Samples) -> Iterator[Notice]:
         yield f"Read numbers in brackets as negative in {few(bracketed, quoted)}.", None
 
 
-def _doubts_about_table(samples: Samples, settings: Settings) -> Iterator[str]:
+def _doubts_about_table(samples: Samples, settings: Reading) -> Iterator[str]:
     """What cannot be told from the cells alone."""
     layout, roles = samples.layout, samples.roles
     if roles.id is not None and settings.id_column is None:
@@ -129,7 +129,7 @@ def _doubts_about_table(samples: Samples, settings: Settings) -> Iterator[str]:
             yield f"{layout.describe(column)} {text}"
 
 
-def _rows(samples: Samples, settings: Settings) -> Iterator[Notice]:
+def _rows(samples: Samples, settings: Reading) -> Iterator[Notice]:
     if totals := tuple(samples.totals.values()):
         verb = "kept" if settings.totals == "keep" else "dropped"
         text = f"{verb.title()} {counted(len(totals), 'total row')}: {few(totals, quoted)}."

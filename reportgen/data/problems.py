@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from reportgen.settings import Settings
+from reportgen.settings import Reading
 
 EXAMPLES = 5
 LONGEST_VALUE = 40
 
 Item = TypeVar("Item")
-Option = tuple[str, str | int]  # a field of Settings, and its value
+Option = tuple[str, str | int]  # a field of Reading, and its value
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Problem:
     mend: tuple[Option, ...] = ()  # empty where only the user can put it right
 
 
-def mended(settings: Settings, options: Sequence[Option]) -> Settings:
+def mended(settings: Reading, options: Sequence[Option]) -> Reading:
     for name, value in options:
         change: dict[str, Any] = {name: (*settings.exclude, value) if name == "exclude" else value}
         settings = replace(settings, **change)

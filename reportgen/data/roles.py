@@ -11,7 +11,7 @@ from reportgen.data.header import tidy_name
 from reportgen.data.layout import Layout
 from reportgen.data.problems import Problem, few, quoted
 from reportgen.errors import nearest
-from reportgen.settings import Settings
+from reportgen.settings import Reading
 
 SHELL_SYNTAX = re.compile(r'["$`\\!%“”„\x00-\x1f\x7f-\x9f]')  # PowerShell obeys “ ” too
 
@@ -60,7 +60,7 @@ def _folded(name: str) -> str:
 
 
 def assign_roles(
-    layout: Layout, settings: Settings, *, new_samples: bool
+    layout: Layout, settings: Reading, *, new_samples: bool
 ) -> tuple[Roles, list[Problem]]:
     finder = ColumnFinder(layout)
     problems: list[Problem] = []

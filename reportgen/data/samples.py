@@ -10,7 +10,7 @@ from reportgen.data.numbers import Numbers, infer_decimal, read_numbers
 from reportgen.data.roles import Roles
 from reportgen.data.totals import computed_totals, named_totals
 from reportgen.results import Flags, Floats
-from reportgen.settings import Settings
+from reportgen.settings import Reading
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Samples:
     is_kept: Flags = field(repr=False)  # the samples, less any dropped for a missing value
 
 
-def read_samples(layout: Layout, roles: Roles, settings: Settings) -> Samples:
+def read_samples(layout: Layout, roles: Roles, settings: Reading) -> Samples:
     count = len(layout.rows)
     ids = list(map(str, range(1, count + 1))) if roles.id is None else layout.texts(roles.id)
     decimal, doubtful = settings.decimal, None

@@ -9,7 +9,7 @@ from reportgen.document.look import look_of
 from reportgen.document.wordml import parse
 from reportgen.errors import Refusal
 from reportgen.resources import TEMPLATES
-from reportgen.settings import Settings
+from reportgen.settings import Writing
 
 _CSL = {"c": "http://purl.org/net/xbiblio/csl"}
 _CITED = re.compile(r"(?<!\\)@(\w+)", re.ASCII)
@@ -23,7 +23,7 @@ def cited_entries(body: str) -> list[str]:
     return [entry[0] for entry in _ENTRY.finditer(library) if entry[1] in keys]
 
 
-def citation_style(settings: Settings) -> bytes:
+def citation_style(settings: Writing) -> bytes:
     if settings.csl is not None:
         return _read_style(settings.csl)
     name = "numeric.csl" if look_of(settings).chinese else "author-year.csl"

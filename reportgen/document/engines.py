@@ -23,14 +23,14 @@ from reportgen.document.project import (
 from reportgen.errors import Cancelled, Refusal, ReportgenError
 from reportgen.messages import Message
 from reportgen.progress import carried, notify, stop_if_cancelled
-from reportgen.settings import Settings
+from reportgen.settings import Writing
 
 _PICTURES = {".png", ".jpg", ".jpeg", ".gif", ".svg"}
 # A small nursery, and no full garbage collection in a usual chapter: a tenth less time.
 _HEAP = ("+RTS", "-H1m", "-A8m", "-O64m", "-RTS")
 
 
-def render(folder: Path, documents: Mapping[str, Settings]) -> Versions:
+def render(folder: Path, documents: Mapping[str, Writing]) -> Versions:
     """Writes `<name>.<format>` for each named document, and says what rendered them.
 
     All are rendered by the engine that the first asks for.
@@ -54,7 +54,7 @@ def render(folder: Path, documents: Mapping[str, Settings]) -> Versions:
 
 def render_docx(
     body: str,
-    settings: Settings,
+    settings: Writing,
     words: Mapping[str, str],
     resources: Path,
     output: Path,
@@ -74,7 +74,7 @@ def render_docx(
 
 
 def _each(
-    render_file: Callable[[str, str], Versions], documents: Mapping[str, Settings]
+    render_file: Callable[[str, str], Versions], documents: Mapping[str, Writing]
 ) -> Versions:
     with ThreadPoolExecutor() as pool:
         jobs = [

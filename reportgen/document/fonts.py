@@ -6,7 +6,7 @@ from pathlib import Path
 from reportgen.document.look import Look, chosen, look_of
 from reportgen.document.programs import package_folder
 from reportgen.progress import log
-from reportgen.settings import Settings
+from reportgen.settings import Writing
 
 # Typst knows a font by its English name only.
 _ENGLISH_NAMES = {
@@ -41,7 +41,7 @@ def font_families(look: Look) -> dict[str, list[str]]:
     }
 
 
-def prepare_pdf_fonts(folder: Path, text: str, settings: Settings) -> dict[str, list[str]]:
+def prepare_pdf_fonts(folder: Path, text: str, settings: Writing) -> dict[str, list[str]]:
     """Writes the fonts that `text` needs, and returns the families that Typst will find."""
     import typst
 

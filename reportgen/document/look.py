@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from reportgen.settings import Settings
+from reportgen.settings import Writing
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ A4 = (21.0, 29.7)
 POINTS_PER_CM = 72 / 2.54
 
 
-def chosen(settings: Settings) -> dict[str, Any]:
+def chosen(settings: Writing) -> dict[str, Any]:
     """The parts of the look that the user set."""
     return {
         name: value
@@ -44,7 +44,7 @@ def chosen(settings: Settings) -> dict[str, Any]:
     }
 
 
-def look_of(settings: Settings) -> Look:
+def look_of(settings: Writing) -> Look:
     usual = _USUAL[settings.lang]
     look = replace(usual, **chosen(settings))
     sizes = tuple(look.heading_sizes)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from reportgen.errors import Refusal, ReportgenError
 from reportgen.messages import Message
-from reportgen.settings import Settings
+from reportgen.settings import Writing
 
 USE_PANDOC = [("engine", "pandoc")]
 INSTALL_QUARTO = Message("engines.install_quarto", mend=USE_PANDOC)
@@ -27,7 +27,7 @@ def bundled_pandoc() -> str:
     )
 
 
-def chosen_quarto(settings: Settings) -> str | None:
+def chosen_quarto(settings: Writing) -> str | None:
     """Quarto, if it is to render; None if the bundled pandoc is."""
     path = None if settings.engine == "pandoc" else shutil.which("quarto")
     if path is None and settings.engine == "quarto":

@@ -14,7 +14,7 @@ from reportgen.document.look import A4, POINTS_PER_CM, look_of
 from reportgen.document.programs import chosen_quarto
 from reportgen.document.reference import build_reference
 from reportgen.resources import TEMPLATES
-from reportgen.settings import Settings
+from reportgen.settings import Writing
 
 SUPPORT = "_document"
 FILTER = f"{SUPPORT}/filters/report.lua"
@@ -33,7 +33,7 @@ _DEFUSED = (
 )
 
 
-def check_inputs(settings: Settings) -> None:
+def check_inputs(settings: Writing) -> None:
     """Refuses a missing engine, or a template or citation style that cannot be used."""
     chosen_quarto(settings)
     if settings.reference_doc is not None:
@@ -44,7 +44,7 @@ def check_inputs(settings: Settings) -> None:
 def write_project(
     folder: Path,
     body: str,
-    settings: Settings,
+    settings: Writing,
     words: Mapping[str, str],
     *,
     title: str,
@@ -115,7 +115,7 @@ def _copy_shared_files(support: Path) -> None:
             shutil.copyfile(path, support / path.relative_to(installed))
 
 
-def _project_file(folder: Path, settings: Settings) -> str:
+def _project_file(folder: Path, settings: Writing) -> str:
     lines = [
         "# `quarto render` in this folder rebuilds the documents.",
         "project:",

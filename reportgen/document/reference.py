@@ -24,7 +24,7 @@ from reportgen.document.wordml import (
 )
 from reportgen.errors import Refusal
 from reportgen.resources import TEMPLATES
-from reportgen.settings import Settings
+from reportgen.settings import Writing
 
 MAX_UNPACKED_BYTES = 200 * 2**20
 _PARTS = TEMPLATES / "document" / "docx"
@@ -58,7 +58,7 @@ class WordFacts:
     latin_font: str | None  # of table text; None where the theme chooses it
 
 
-def build_reference(settings: Settings, chapter_label: str) -> tuple[Package, WordFacts]:
+def build_reference(settings: Writing, chapter_label: str) -> tuple[Package, WordFacts]:
     path = settings.reference_doc
     if path is None:
         return _prepare(Package(), settings, chapter_label)
@@ -78,7 +78,7 @@ def build_reference(settings: Settings, chapter_label: str) -> tuple[Package, Wo
         ) from None
 
 
-def _prepare(package: Package, settings: Settings, chapter_label: str) -> tuple[Package, WordFacts]:
+def _prepare(package: Package, settings: Writing, chapter_label: str) -> tuple[Package, WordFacts]:
     look, forced = look_of(settings), chosen(settings)
     styles = Styles(package)
     styles.apply(look, forced)

@@ -8,12 +8,22 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from reportgen.results import Floats
+from reportgen.results import Floats, Space
 
 THREADS = min(os.cpu_count() or 1, 8)
 
+RELATIVE_WIDENING = 1e-9
+MOST_WIDENING = 0.01  # one huge value must not change what a distance means for the others
+
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
+
+
+def widened(distance: float, space: Space) -> float:
+    """The greatest distance that is equal to this one on the decimals as typed."""
+    distance = float(distance)
+    slack = max(RELATIVE_WIDENING * distance, min(space.resolution, MOST_WIDENING * distance))
+    return min(distance + slack, float(np.finfo(float).max))
 
 
 def working_shift(points: Floats, order: float) -> int:

@@ -6,9 +6,11 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
+from uuid import uuid4
 
 from reportgen.clock import fixed_time, now
-from reportgen.errors import Refusal
+from reportgen.errors import Refusal, reason
+from reportgen.messages import Message
 
 STAMP = "%Y%m%d_%H%M%S"
 
@@ -36,16 +38,29 @@ class Folder:
         return f"{self.plots}/{self.method}_{'cluster_scatter' if name == 'scatter' else name}.png"
 
 
+def check_parent(parent: Path) -> None:
+    """Refuses a place where no result folder can be made, before any work is done."""
+    with _refusing_failure(parent):
+        existing = next(path for path in (parent, *parent.parents) if path.exists())
+        probe = existing / f".reportgen-{uuid4().hex}"
+        probe.mkdir()
+        probe.rmdir()
+
+
+@contextmanager
+def _refusing_failure(parent: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Refusal(Message("options.cannot_write", path=parent, reason=reason(error))) from None
+
+
 @contextmanager
 def new_folder(parent: Path, title: str, method: str) -> Iterator[Folder]:
     """A hidden folder, which takes its real name only if the block ends well."""
     made = [path for path in (parent, *parent.parents) if not path.exists()]
-    try:
+    with _refusing_failure(parent):
         folder = _reserve(parent, title, method)
-    except OSError as error:
-        raise Refusal(
-            f"Cannot write in {parent}: {error.strerror}. Name another folder with --out."
-        ) from None
     try:
         yield folder
         folder.path.rename(folder.finished)

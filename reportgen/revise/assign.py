@@ -7,64 +7,52 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.config import with_options
+from reportgen.config import Settings, with_options
 from reportgen.data import read_new_samples
 from reportgen.data.problems import counted
 from reportgen.errors import Refusal
-from reportgen.geometry.space import make_space
-from reportgen.methods import load_method
 from reportgen.outputs.workbook import write_workbook
+from reportgen.prepare import prepare
 from reportgen.results import NOISE, Column, Dataset, Floats, Ints, Table
 from reportgen.revise.diff import data_changes, shared_rows
 from reportgen.revise.saving import check_output, replacing
 from reportgen.revise.stored import StoredResult, open_result
 from reportgen.revise.summary import printable, some
-from reportgen.settings import Settings
+from reportgen.settings import Reading
 
 
 def assign(result: Path, data: Path, output: Path, reading: Mapping[str, Any]) -> list[str]:
     """Writes `output`, and returns a summary. `reading` holds the input options typed."""
     stored = open_result(result)
-    method = load_method(stored.settings.method)
-    rule = getattr(method, "assign", None)
-    if rule is None:
-        raise Refusal(
-            f"A {stored.settings.method} result cannot take new samples: it has no core points "
-            "and no eps to measure them against, and one more sample can change every cluster. "
-            "Add the rows to the table and use `reportgen rerun RESULT --data FILE`."
-        )
     check_output(output, ".xlsx", [data, *stored.own_files()])
-    settings = _reading_settings(stored.settings, reading)
-    names = stored.current_settings().cluster_names
+    settings = _reading_settings(stored.settings, reading).reading
+    names = stored.current_settings().writing.cluster_names
 
-    original = stored.dataset()
+    original, method = stored.dataset(), stored.settings.method
     new = read_new_samples(data, settings, original.feature_names, _fill(original, settings))
-    space = make_space(original.values, stored.settings)
-    clustering = method.fit(space, stored.settings)
+    space = prepare(original.values, original.feature_names, stored.settings.preparing)
+    clustering = method.fit(space, stored.settings.examining.seed)
     _check_unchanged(stored, original, clustering.labels)
-    assignment = rule(space, clustering, new.values)
+    assignment = method.assign(space, clustering, space.place(new.values))
 
-    columns = [
-        Column("label", "integer", assignment.labels),
-        Column("distance", "number", assignment.distances),
-        Column("ambiguous", "integer", assignment.ambiguous),
-    ]
+    columns = [Column("label", "integer", assignment.labels), *assignment.columns]
     if names:
         columns.append(Column("name", "text", list(map(names.get, assignment.labels.tolist()))))
     taken = new.id_name in [column.name for column in columns]
     ids = Column(new.id_name if new.id_name and not taken else "ID", "text", new.ids)
     with replacing(output) as draft:
         write_workbook(draft, [Table("Labels", (ids, *columns))])
-    return _summary(assignment.labels, int(assignment.ambiguous.sum()), names)
+    return [*_summary(assignment.labels, names), *map(str, assignment.remarks)]
 
 
 def _reading_settings(recorded: Settings, reading: Mapping[str, Any]) -> Settings:
     """Where the first file had its table, and in which encoding, says nothing of the new one."""
     typed = {key: value for key, value in reading.items() if value is not None}
-    return with_options(replace(recorded, sheet=None, header_row=None, encoding=None), typed)
+    afresh = replace(recorded.reading, sheet=None, header_row=None, encoding=None)
+    return with_options(replace(recorded, reading=afresh), typed)
 
 
-def _fill(original: Dataset, settings: Settings) -> Floats | None:
+def _fill(original: Dataset, settings: Reading) -> Floats | None:
     """Blanks take the original's mean or median, so that no new row depends on another."""
     if settings.missing == "mean":
         return original.values.mean(axis=0)
@@ -87,7 +75,7 @@ def _check_unchanged(stored: StoredResult, dataset: Dataset, labels: Ints) -> No
         )
 
 
-def _summary(labels: Ints, n_ambiguous: int, names: Mapping[int, str]) -> list[str]:
+def _summary(labels: Ints, names: Mapping[int, str]) -> list[str]:
     found, counts = np.unique(labels[labels != NOISE], return_counts=True)
     shares = [
         f"{count:,} to cluster {label}" + (f" ({names[label]})" if label in names else "")
@@ -96,8 +84,4 @@ def _summary(labels: Ints, n_ambiguous: int, names: Mapping[int, str]) -> list[s
     assigned = int(counts.sum())
     lines = [f"Assigned {assigned:,} of {counted(len(labels), 'new sample')}"]
     lines[0] += f": {some(shares)}." if shares else "."
-    if noise := len(labels) - assigned:
-        lines.append(f"Noise (label -1), with no core point within eps: {noise:,}.")
-    if n_ambiguous:
-        lines.append(f"Within reach of more than one cluster (ambiguous = 1): {n_ambiguous:,}.")
     return [printable(line) for line in lines]

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from reportgen.config import Settings, stored_form
 from reportgen.results import NOISE, Analysis, Dataset, Floats, Ints
 from reportgen.revise.events import ClusterEvent, trace_clusters
-from reportgen.settings import Settings
 
 # These say where a result is kept and what it is called; names are keyed by a cluster's number.
 UNCOMPARED_SETTINGS = frozenset({"out", "analysis_id", "cluster_names"})
@@ -130,9 +130,8 @@ class Comparison:
 
 def snapshot_of(analysis: Analysis, settings: Settings) -> Snapshot:
     from reportgen.analysis import metrics
-    from reportgen.config import stored_form
 
-    scores = metrics(analysis, settings)
+    scores = metrics(analysis)
     return Snapshot(
         settings=stored_form(settings),
         parameters=analysis.clustering.parameters,

@@ -7,7 +7,7 @@ from typing import Any
 from reportgen.chapter.voice import EMPTY, Voice, as_typed, capitalised, index, percent
 from reportgen.document.escape import escape
 from reportgen.revise.diff import Change, Comparison
-from reportgen.settings import Settings
+from reportgen.settings import Writing
 from reportgen.wording.phrases import built_in
 
 LISTED_EVENTS = 8
@@ -20,7 +20,7 @@ class ChangeNote(Voice):
     def __init__(
         self,
         comparison: Comparison,
-        settings: Settings,
+        settings: Writing,
         names: Mapping[int, str],
         lost_names: Sequence[str],
     ) -> None:

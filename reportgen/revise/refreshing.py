@@ -22,10 +22,10 @@ def refresh(thesis: Path, result: Path, output: Path) -> RefreshReport:
     stored = open_result(result)
     check_output(output, ".docx", [thesis, *stored.own_files()])
     _check_no_edits_are_lost(thesis, output)
-    analysis = stored.settings.analysis_id
+    analysis = stored.settings.writing.analysis_id
     if analysis is None:
         raise Refusal(Message("refresh.no_analysis_id", folder=result))
-    phrases = Phrases(stored.settings.lang, stored.settings.templates)
+    phrases = Phrases(stored.settings.writing.lang, stored.settings.writing.templates)
     with TemporaryDirectory() as scratch, replacing(output) as draft:
         report = _generated(stored, phrases, Path(scratch))
         return reportgen.refresh.refresh(
@@ -50,6 +50,6 @@ def _generated(stored: StoredResult, phrases: Phrases, scratch: Path) -> Path:
     body = stored.file(_SOURCE).read_text(encoding="utf-8", errors="replace")
     rebuilt = scratch / _DOCUMENT
     words = phrases.group("layout")
-    title = stored.settings.title or ""
-    render_docx(body, stored.settings, words, stored.folder, rebuilt, title=title)
+    title = stored.settings.writing.title or ""
+    render_docx(body, stored.settings.writing, words, stored.folder, rebuilt, title=title)
     return rebuilt

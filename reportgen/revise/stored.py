@@ -7,16 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from reportgen.config import CONFIG_NAME, STORED_PATHS, read_config, settings_from
+from reportgen.config import CONFIG_NAME, STORED_PATHS, Settings, read_config, settings_from
 from reportgen.data import read_dataset
 from reportgen.errors import Refusal
 from reportgen.outputs.manifest import FORMAT, MANIFEST, sha256
-from reportgen.progress import log
+from reportgen.progress import log, without_notices
 from reportgen.results import Dataset
 from reportgen.revise.diff import Snapshot
 from reportgen.revise.recorded import RecordedWorkbook
 from reportgen.revise.summary import printable
-from reportgen.settings import Settings
 
 MAX_MANIFEST_BYTES = 16 * 2**20
 
@@ -60,11 +59,8 @@ class StoredResult:
 
     def dataset(self) -> Dataset:
         """The input, read as it was for the run, without giving that run's notices again."""
-        was_disabled, log.disabled = log.disabled, True
-        try:
-            return read_dataset(self.input_path, self.settings)
-        finally:
-            log.disabled = was_disabled
+        with without_notices():
+            return read_dataset(self.input_path, self.settings.reading, self.settings.writing.lang)
 
     def workbook(self) -> RecordedWorkbook:
         return RecordedWorkbook(self.existing_file(self.manifest["workbook"]))

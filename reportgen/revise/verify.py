@@ -11,7 +11,6 @@ from reportgen.analysis import analyse, metrics
 from reportgen.config import CONFIG_NAME
 from reportgen.data.problems import counted
 from reportgen.errors import Refusal
-from reportgen.methods import load_method
 from reportgen.outputs.manifest import installed_versions
 from reportgen.results import Analysis
 from reportgen.revise.diff import Change, data_changes, same_value, shared_rows
@@ -91,7 +90,9 @@ def verify(path: Path) -> Verdict:
     def recompute() -> None:
         dataset = stored.dataset()
         attempt(lambda: data.extend(data_lines(data_changes(stored.snapshot(), dataset), 5)))
-        analysis = analyse(dataset, replace(stored.settings, brief=True))
+        settings = stored.settings
+        brief = replace(settings.examining, brief=True)
+        analysis = analyse(dataset, settings.method, settings.preparing, brief)
         fresh = _fresh_metrics(analysis, stored)
         results.extend(_differences("manifest.json", manifest["metrics"], fresh))
         book = stored.workbook()
@@ -133,13 +134,12 @@ def _describe(name: str, stored: StoredResult, result_holds: bool) -> str:
 
 def _fresh_metrics(analysis: Analysis, stored: StoredResult) -> dict[str, float | None]:
     """The method's diagnostics run only for a recorded metric that cannot be had without them."""
-    settings = stored.settings
-    scores = metrics(analysis, settings)
+    scores = metrics(analysis)
     recorded = {key for key, value in stored.manifest["metrics"].items() if value is not None}
     if recorded - scores.keys():
-        method = load_method(settings.method)
+        method, seed = analysis.method, stored.settings.examining.seed
         clustering, silhouette = analysis.clustering, analysis.silhouette
-        evidence = method.examine(analysis.space, clustering, silhouette, settings)
+        evidence = method.examine(analysis.space, clustering, silhouette, seed)
         further = method.metrics(clustering, silhouette, evidence)
         scores |= {key: further[key] for key in further.keys() & recorded}
     return {key: score.value for key, score in scores.items()}
@@ -155,9 +155,8 @@ def _differences(where: str, recorded: Mapping[str, Any], fresh: Mapping[str, An
 
 
 def _label_differences(book: RecordedWorkbook, analysis: Analysis) -> list[str]:
-    fresh = {"label": analysis.clustering.labels}
-    if (is_core := getattr(analysis.clustering.details, "is_core", None)) is not None:
-        fresh["is_core"] = is_core
+    clustering = analysis.clustering
+    fresh = {"label": clustering.labels, **analysis.method.sample_columns(clustering)}
     _, ids, recorded = book.samples("Labels", list(fresh))
     old_rows, new_rows = shared_rows(ids, analysis.dataset.ids)
     lines = []
@@ -189,7 +188,7 @@ def _summary_differences(
 
 
 def _scaling_differences(book: RecordedWorkbook, analysis: Analysis) -> list[str]:
-    _, ids, recorded = book.samples("ProcessedData", analysis.dataset.feature_names)
+    _, ids, recorded = book.samples("ProcessedData", [axis.name for axis in analysis.space.axes])
     old_rows, new_rows = shared_rows(ids, analysis.dataset.ids)
     points = analysis.space.points
     tolerance = max(SCALED_TOLERANCE, analysis.space.resolution)

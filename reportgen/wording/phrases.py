@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from reportgen.config import read_config
-from reportgen.errors import Refusal, nearest
+from reportgen.errors import Refusal, closest
+from reportgen.messages import Message
+from reportgen.messages.catalogue import flattened
 from reportgen.resources import TEMPLATES
 from reportgen.wording import sandbox
 from reportgen.wording.values import Anchors, Markdown, keyed
@@ -22,17 +24,18 @@ class Phrases:
         self._overrides = {
             key: (source, f"{file}: {key}")
             for file in phrase_files(overrides, lang)
-            for key, source in _entries(read_config(file), file)
+            for key, source in _entries(file)
             if key not in RETIRED
         }
         self.live: Mapping[str, Any] = {}  # values that any phrase may use
 
-    def problems(self, live_names: Collection[str]) -> list[str]:
+    def problems(self, live_names: Collection[str]) -> list[Message]:
         """Misspelt keys and placeholders among the overrides."""
         found = []
         for key, (source, origin) in self._overrides.items():
             if key not in self._built_in:
-                found.append(f"{origin} is not a phrase.{nearest(key, self._built_in)}")
+                problem = Message("wording.no_phrase", origin=origin)
+                found.append(problem.then(closest(key, self._built_in)))
             elif source != self._built_in[key]:
                 names = {*sandbox.placeholders(self._built_in[key]), *live_names}
                 found += sandbox.misspellings(source, dict.fromkeys(names, ()), origin)
@@ -63,7 +66,8 @@ class Phrases:
 
     def _source(self, key: str) -> str:
         if key not in self._built_in:
-            raise LookupError(f"there is no phrase '{key}'.{nearest(key, self._built_in)}")
+            problem = Message("wording.no_phrase", origin=key)
+            raise Refusal(problem.then(closest(key, self._built_in)))
         return self._overrides[key][0] if key in self._overrides else self._built_in[key]
 
     def _render(self, key: str, values: Mapping[str, Any], printer: sandbox.Printer) -> str:
@@ -75,22 +79,15 @@ class Phrases:
 
 @cache
 def built_in(lang: str) -> Mapping[str, str]:
-    return {
-        key: source
-        for file in phrase_files(TEMPLATES, lang)
-        for key, source in _entries(read_config(file), file)
-    }
+    return {key: source for file in phrase_files(TEMPLATES, lang) for key, source in _entries(file)}
 
 
 def phrase_files(root: Path | None, lang: str) -> list[Path]:
     return sorted((root / "phrases" / lang).glob("*.toml")) if root else []
 
 
-def _entries(table: Mapping[str, Any], file: Path, prefix: str = "") -> Iterator[tuple[str, str]]:
-    for name, value in table.items():
-        if isinstance(value, dict):
-            yield from _entries(value, file, f"{prefix}{name}.")
-        elif isinstance(value, str):
-            yield prefix + name, value
-        else:
-            raise Refusal(f"{file}: {prefix}{name} must be text in quotes.")
+def _entries(file: Path) -> Iterator[tuple[str, str]]:
+    for key, source in flattened(read_config(file)):
+        if not isinstance(source, str):
+            raise Refusal(Message("wording.not_text", path=file, name=key))
+        yield key, source

@@ -9,7 +9,8 @@ from typing import Any
 from jinja2 import StrictUndefined, Template, TemplateSyntaxError, meta, nodes, pass_context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from reportgen.errors import Refusal, ReportgenError, nearest
+from reportgen.errors import Refusal, ReportgenError, closest
+from reportgen.messages import Message
 from reportgen.wording.values import plural
 
 Printer = Callable[[Any], str]
@@ -57,10 +58,13 @@ def render_users(source: str, values: Mapping[str, Any], printer: Printer, origi
     """As `render`, where a failure is the template's fault and not ours."""
     try:
         return render(source, values, printer)
+    except Refusal as refusal:
+        heading = refusal.heading or Message("wording.in_file", origin=origin)
+        raise Refusal(*refusal.problems, heading=heading) from None
     except (ReportgenError, OSError):
         raise
     except Exception as error:
-        raise Refusal(f"{origin}: {error}") from None
+        raise Refusal(Message("wording.failed", origin=origin, detail=str(error))) from None
 
 
 def _without_anchors(math: re.Match[str]) -> str:
@@ -71,22 +75,22 @@ def placeholders(source: str) -> set[str]:
     return meta.find_undeclared_variables(_environment.parse(source))
 
 
-def misspellings(source: str, known: Mapping[str, Collection[str]], origin: str) -> list[str]:
+def misspellings(source: str, known: Mapping[str, Collection[str]], origin: str) -> list[Message]:
     """Problems with a template's names. `known` lists, for each name, the parts that it has."""
     try:
         tree = _environment.parse(source)
         unknown = meta.find_undeclared_variables(tree) - known.keys()
     except TemplateSyntaxError as error:
-        return [f"{origin}, line {error.lineno}: {error.message}"]
+        return [Message("wording.syntax", origin=origin, line=error.lineno, detail=error.message)]
     problems = [
-        f"{origin}: there is no placeholder '{name}'.{nearest(name, known)}"
+        Message("wording.no_placeholder", origin=origin, name=name).then(closest(name, known))
         for name in sorted(unknown)
     ]
     for lookup in tree.find_all(nodes.Getattr):
         parts = known.get(lookup.node.name) if isinstance(lookup.node, nodes.Name) else None
         if parts and lookup.attr not in parts:
-            problems.append(
-                f"{origin}, line {lookup.lineno}: there is no part '{lookup.attr}'."
-                + nearest(lookup.attr, parts)
+            problem = Message(
+                "wording.no_part", origin=origin, line=lookup.lineno, name=lookup.attr
             )
+            problems.append(problem.then(closest(lookup.attr, parts)))
     return problems

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from reportgen.errors import Refusal, nearest
-from reportgen.options import LANGUAGES
+from reportgen.errors import Refusal, closest
+from reportgen.messages import LANGUAGES, Message
 from reportgen.resources import TEMPLATES
 from reportgen.wording import sandbox
 from reportgen.wording.values import Anchors, Markdown
@@ -30,7 +30,7 @@ def copy_wording(source: Path, target: Path) -> None:
 
 def export_wording(target: Path) -> None:
     if any((target / name).exists() for name in wording_files(TEMPLATES)):
-        raise Refusal(f"{target} already holds wording. Name a new folder, so that none is lost.")
+        raise Refusal(Message("wording.exists", path=target))
     copy_wording(TEMPLATES, target)
     (target / EXTRA).mkdir(exist_ok=True)
 
@@ -42,19 +42,19 @@ class Skeletons:
         self._built_in = wording_files(TEMPLATES)
         self._users = wording_files(overrides) if overrides else {}
 
-    def problems(self, known: Mapping[str, Collection[str]]) -> Iterator[str]:
+    def problems(self, known: Mapping[str, Collection[str]]) -> Iterator[Message]:
         """Files that would be passed over, and misspelt names in those that would be used."""
         if self._root is None:
             return
         if not self._root.is_dir():
-            yield f"--templates: {self._root} is not a folder."
+            yield Message("wording.no_folder", path=self._root)
         languages = tuple(f"phrases/{lang}/" for lang in LANGUAGES)
         for file in sorted([*self._root.rglob("*.toml"), *self._root.rglob("*.qmd")]):
             name = file.relative_to(self._root).as_posix()
             placed = name in self._built_in or name.startswith((f"{EXTRA}/", *languages))
             if not placed or name not in self._users:
-                hint = nearest(name, self._built_in)
-                yield f"{file} has no place in the report.{hint} New sections go in {EXTRA}."
+                problem = Message("wording.no_place", path=file, extra=EXTRA)
+                yield problem.then(closest(name, self._built_in))
             elif Path(name).parent.as_posix() in ("sections", f"sections/{self._method}", EXTRA):
                 yield from sandbox.misspellings(_read(file), known, str(file))
 
@@ -64,7 +64,7 @@ class Skeletons:
             if relative in self._built_in:
                 return self._render(relative, values)
         names = {Path(name).stem for name in self._built_in if name.startswith("sections/")}
-        raise ValueError(f"there is no section '{name}'.{nearest(name, names)}")
+        raise Refusal(Message("wording.no_section", name=name).then(closest(name, names)))
 
     def extra_sections(self, values: Mapping[str, Any]) -> Markdown:
         names = [name for name in self._users if name.startswith(f"{EXTRA}/")]
@@ -81,4 +81,4 @@ def _read(file: Path) -> str:
     try:
         return file.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
-        raise Refusal(f"{file} is not UTF-8 text. Save it again as UTF-8.") from None
+        raise Refusal(Message("options.not_utf8", path=file)) from None

@@ -5,14 +5,15 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_iris
 
-from reportgen.analysis import analyse, metrics
-from reportgen.settings import Settings
+from reportgen.analysis import metrics
+from reportgen.pipeline import fit
 from tests.analysis.tables import dataset_of
+from tests.support import settings_of
 
 
 def test_the_metrics_of_a_tree():
-    settings = Settings(method="hierarchical", linkage="single", normalization="none")
-    scores = metrics(analyse(dataset_of([0, 2, 7, 9]), settings), settings)
+    settings = settings_of(method="hierarchical", linkage="single", normalization="none")
+    scores = metrics(fit(dataset_of([0, 2, 7, 9]), settings))
     assert [(name, score.value) for name, score in scores.items()] == [
         ("n_samples", 4),
         ("n_features", 1),
@@ -26,8 +27,8 @@ def test_the_metrics_of_a_tree():
 def test_iris_has_every_diagnostic():
     iris = load_iris()
     dataset = dataset_of(iris.data, groups=iris.target_names[iris.target].tolist())
-    settings = Settings(method="hierarchical", clusters=3, normalization="none")
-    found = analyse(dataset, settings).diagnostics
+    settings = settings_of(method="hierarchical", clusters=3, normalization="none")
+    found = fit(dataset, settings).diagnostics
     assert found.groups.counts.tolist() == [[50, 0, 0], [0, 49, 15], [0, 1, 35]]
     assert found.profiles.mean[0] == pytest.approx([5.006, 3.428, 1.462, 0.246])
     assert found.projection.explained == pytest.approx((0.9246, 0.0531), abs=1e-4)
@@ -37,7 +38,7 @@ def test_iris_has_every_diagnostic():
 
 
 def test_all_noise_has_a_profile_but_no_stability():
-    found = analyse(dataset_of(np.arange(8) ** 2), Settings(eps=0.001)).diagnostics
+    found = fit(dataset_of(np.arange(8) ** 2), settings_of(eps=0.001)).diagnostics
     assert found.profiles.labels.tolist() == [-1]
     assert (found.stability, found.projection, found.groups, found.uniformity) == (None,) * 4
 
@@ -47,9 +48,11 @@ def test_a_tree_needs_neither_scikit_learn_nor_pandas():
         "import sys, numpy as np\n"
         "from reportgen.analysis import analyse\n"
         "from reportgen.results import Dataset\n"
-        "from reportgen.settings import Settings\n"
+        "from reportgen.methods import Hierarchical\n"
+        "from reportgen.settings import Examining, Preparing\n"
         "values = np.random.default_rng(0).random((30, 3))\n"
-        "analyse(Dataset(None, (), None, [], 'abc', values), Settings(method='hierarchical'))\n"
+        "dataset = Dataset(None, (), None, [], 'abc', values)\n"
+        "analyse(dataset, Hierarchical(), Preparing(), Examining())\n"
         "print({'sklearn', 'pandas', 'numba', 'matplotlib'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

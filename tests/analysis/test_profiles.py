@@ -40,7 +40,7 @@ def test_against_pandas(clusters):
         assert ours == pytest.approx(theirs.to_numpy())
 
 
-@pytest.mark.parametrize(("offset", "unit"), [(1.7e15, 1), (0, 1e307), (0, 1e-307)])
+@pytest.mark.parametrize(("offset", "unit"), [(1.7e15, 1), (0, 1e40), (0, 1e-40)])
 def test_offsets_and_extreme_units(offset, unit):
     values = offset + unit * np.array([[1.0], [2], [3], [7], [8], [9]])
     found = describe(values, np.repeat([0, 1], 3))

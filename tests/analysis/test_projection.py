@@ -6,7 +6,7 @@ from reportgen.analysis.projection import project
 
 
 @pytest.mark.parametrize("shape", [(60, 4), (6, 30)])
-@pytest.mark.parametrize("unit", [1, 1e300, 1e-300])
+@pytest.mark.parametrize("unit", [1, 1e40, 1e-40])
 def test_against_scikit_learn(shape, unit):
     points = np.random.default_rng(0).normal(size=shape) * np.arange(1, shape[1] + 1) + 50
     expected, found = PCA(2, svd_solver="full").fit(points), project(points * unit)

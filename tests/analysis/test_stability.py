@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reportgen.analysis.stability import best_jaccard, bootstrap
-from reportgen.methods import Resampler
+from reportgen.results import Resampler
 
 
 def test_jaccard_by_hand():

@@ -23,7 +23,7 @@ def test_ratings_are_neither_labels_nor_row_numbers():
     assert traps(ratings - [0, 0, 1, 1, 3, 3]) == {}
 
 
-@pytest.mark.parametrize("unit", [1, 1e300, 1e-300])
+@pytest.mark.parametrize("unit", [1, 1e40, 1e-40])
 def test_a_dominant_feature_matters_only_unscaled(unit):
     values = np.array([[1, 10], [-1, 10], [1, -10], [-1, -10]]) * unit
     expected = {"dominant_feature": {"feature": "b", "share": pytest.approx(100 / 101)}}

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -20,6 +19,6 @@ def chapter(tmp_path_factory):
 
     def written(name, lang="en", **changes):
         c = context(name)
-        return Chapter.of(c.analysis, replace(c.settings, lang=lang, **changes))
+        return Chapter.of(c.analysis, c.settings.with_writing(lang=lang, **changes))
 
     return written

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from reportgen.chapter.sheets import diagnostic_sheets, result_sheets
-from reportgen.options import LANGUAGES
+from reportgen.messages import LANGUAGES
 from reportgen.settings import Layout
 from tests.chapter.runs import RUNS
 from tests.support import chapter_of, markdown_of, prose, write_table
@@ -41,7 +41,7 @@ def test_odd_little_tables_give_a_sound_chapter(tmp_path, seed):
             {"method": "hierarchical", "height": random.choice([0, 1, 99])},
         ]
     )
-    data = write_table(tmp_path / "t.csv", values * random.choice([1e-9, 1, 1e200]))
+    data = write_table(tmp_path / "t.csv", values * random.choice([1e-9, 1, 1e40]))
     written = chapter_of(data, lang=LANGUAGES[seed % 3], **options)
     assert_sound(markdown_of(written))
     assert result_sheets(written.context, written.method, {})

@@ -3,7 +3,7 @@ import pytest
 from reportgen.chapter.verdict import jaccard_grade, silhouette_grade
 from reportgen.chapter.voice import Voice, as_typed, index, measured, percent, score_cell
 from reportgen.results import Score
-from reportgen.settings import Settings
+from reportgen.settings import Writing
 
 
 @pytest.mark.parametrize(
@@ -36,11 +36,11 @@ def test_numbers(value, text):
     [("zh-CN", "“a”“b”和“c”"), ("zh-TW", "「a」、「b」與「c」"), ("en", "“a”, “b” and “c”")],
 )
 def test_lists_follow_the_language(lang, text):
-    assert Voice(Settings(lang=lang)).names(["a", "b", "c"]) == text
+    assert Voice(Writing(lang=lang)).names(["a", "b", "c"]) == text
 
 
 def test_an_estimate_is_marked_with_its_error():
-    value = Voice(Settings(lang="en")).score(Score(0.61, sample_size=100, standard_error=0.0021))
+    value = Voice(Writing(lang="en")).score(Score(0.61, sample_size=100, standard_error=0.0021))
     assert str(value) == "0.610 (estimated from a sample; standard error 0.003)"
 
 

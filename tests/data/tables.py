@@ -10,7 +10,7 @@ import xlwt
 
 from reportgen.data import read_dataset
 from reportgen.errors import Refusal
-from reportgen.settings import Settings
+from reportgen.settings import Reading
 
 FORMS = ["csv", "tsv", "txt", "xlsx", "xls"]
 HEADER = ["地区", "食品", "衣着", "居住"]
@@ -63,7 +63,7 @@ def text_file(folder, text, name="table.csv", encoding="utf-8-sig"):
 
 
 def read(path, **options):
-    return read_dataset(path, Settings(**options))
+    return read_dataset(path, Reading(**options))
 
 
 def refusal(path, **options):

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from reportgen.analysis import analyse
 from reportgen.data import read_new_samples
 from reportgen.errors import Refusal
-from reportgen.settings import Settings
+from reportgen.pipeline import fit
+from reportgen.settings import Reading
 from tests.data.tables import (
     BODY,
     HEADER,
@@ -17,6 +17,7 @@ from tests.data.tables import (
     text_file,
     write,
 )
+from tests.support import settings_of
 
 GAPS = "id,x,y\na,1,10\nb,,20\nc,2,NA\nd,9,60\n"
 
@@ -190,28 +191,28 @@ def test_messages_hold_no_control_characters(tmp_path):
 class TestNewSamples:
     def test_columns_are_matched_by_name(self, tmp_path):
         path = text_file(tmp_path, "id,note,y,x\nn1,new,2,1\n")
-        dataset = read_new_samples(path, Settings(group="kind", exclude=("z",)), ["x", "y"])
+        dataset = read_new_samples(path, Reading(group="kind", exclude=("z",)), ["x", "y"])
         assert (list(dataset.ids), dataset.values.tolist()) == (["n1"], [[1, 2]])
 
     def test_a_table_without_ids(self, tmp_path):
         path = text_file(tmp_path, "x,y\n1.5,2\n1.5,2\n")
-        assert list(read_new_samples(path, Settings(), ["x", "y"]).ids) == ["1", "2"]
+        assert list(read_new_samples(path, Reading(), ["x", "y"]).ids) == ["1", "2"]
 
     def test_a_feature_is_absent(self, tmp_path):
         with pytest.raises(Refusal, match=r"no column '住房'. The nearest is '居住'"):
-            read_new_samples(write(tmp_path, [HEADER, *BODY]), Settings(), ["食品", "住房"])
+            read_new_samples(write(tmp_path, [HEADER, *BODY]), Reading(), ["食品", "住房"])
 
     def test_gaps_take_the_original_values(self, tmp_path):
         path = text_file(tmp_path, "id,x,y\na,1,\nb,,2\n")
         fill = np.array([70.0, 80.0])
-        dataset = read_new_samples(path, Settings(missing="mean"), ["x", "y"], fill)
+        dataset = read_new_samples(path, Reading(missing="mean"), ["x", "y"], fill)
         assert dataset.values.tolist() == [[1, 80], [70, 2]]
         with pytest.raises(Refusal, match="mean is not known"):
-            read_new_samples(path, Settings(missing="mean"), ["x", "y"])
+            read_new_samples(path, Reading(missing="mean"), ["x", "y"])
 
     def test_an_untidy_file(self, tmp_path):
         path = write(tmp_path, [["新样本"], HEADER, *BODY, ["注：略"]], "xlsx")
-        assert list(read_new_samples(path, Settings(), HEADER[1:]).ids) == IDS
+        assert list(read_new_samples(path, Reading(), HEADER[1:]).ids) == IDS
 
 
 @pytest.mark.parametrize(
@@ -219,6 +220,6 @@ class TestNewSamples:
 )
 def test_a_tiny_table_has_a_reason_in_place_of_a_silhouette(tmp_path, values, eps, min_samples):
     dataset = read(write(tmp_path, [["id", "x"], *([f"s{x}", x] for x in values)]))
-    settings = Settings(eps=eps, min_samples=min_samples, normalization="none")
-    score = analyse(dataset, settings).silhouette.overall
+    settings = settings_of(eps=eps, min_samples=min_samples, normalization="none")
+    score = fit(dataset, settings).silhouette.overall
     assert score.value is None and score.reason

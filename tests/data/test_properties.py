@@ -9,10 +9,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from reportgen.errors import Refusal
-from reportgen.geometry.space import make_space
-from reportgen.methods import load_method
-from reportgen.settings import Settings
 from tests.data.tables import BODY, FORMS, HEADER, read, write
+from tests.support import settings_of, space_of
 
 words = st.text("abXY019 北京é=,;'\"-_", min_size=1, max_size=6).map(str.strip).filter(bool)
 amounts = st.integers(-(10**9), 10**9).map(lambda n: n / 100)
@@ -66,12 +64,12 @@ def test_a_table_in_any_form_reads_back_equal(
 def test_row_order_changes_no_core_or_noise_point(points, data):
     assume(all(len(set(axis)) > 1 for axis in zip(*points, strict=True)))
     rows = [[f"s{i}", x / 10, y / 10] for i, (x, y) in enumerate(points)]
-    options = Settings(eps=0.1, min_samples=3, normalization="none")
+    options = settings_of(eps=0.1, min_samples=3, normalization="none")
 
     def kinds(body):
         with folder() as place:
             dataset = read(write(place, [["id", "x", "y"], *body]))
-        fit = load_method("dbscan").fit(make_space(dataset.values, options), options)
+        fit = options.method.fit(space_of(dataset.values, options), 0)
         return set(zip(dataset.ids, fit.details.is_core, fit.labels == -1, strict=True))
 
     assert kinds(rows) == kinds(data.draw(st.permutations(rows)))

@@ -13,7 +13,7 @@ from pypdf import PdfReader
 from reportgen.document.engines import render
 from reportgen.document.project import write_project
 from reportgen.resources import TEMPLATES
-from reportgen.settings import Settings
+from reportgen.settings import Writing
 
 NAMES = {
     "w": "http://schemas.openxmlformats.org/wordprocessingml/2006/main",
@@ -110,7 +110,7 @@ def draw_picture(path, centimetres=(14.5, 8)):
 
 def build(folder, body, title="Title", name="report", **options):
     """Writes and renders a project, by default as a DOCX file from the bundled pandoc."""
-    settings = Settings(**{"engine": "pandoc", "to": ("docx",), **options})
+    settings = Writing(**{"engine": "pandoc", "to": ("docx",), **options})
     draw_picture(folder / "plots" / "scatter.png")
     write_project(folder, body, settings, words_of(settings.lang), title=title, name=name)
     return render(folder, {name: settings})

@@ -5,7 +5,7 @@ import pytest
 from reportgen.document.project import check_inputs
 from reportgen.errors import Refusal
 from reportgen.resources import TEMPLATES
-from reportgen.settings import Settings
+from reportgen.settings import Writing
 from tests.document.chapters import build, paragraphs, part
 
 AUTHOR_YEAR = TEMPLATES / "document" / "author-year.csl"
@@ -78,4 +78,4 @@ def test_a_bilingual_style_gives_its_english_layout(tmp_path):
 def test_an_unusable_style_is_refused(tmp_path, content, message):
     (tmp_path / "style.csl").write_text(content, encoding="utf-8")
     with pytest.raises(Refusal, match=message):
-        check_inputs(Settings(csl=tmp_path / "style.csl", engine="pandoc"))
+        check_inputs(Writing(csl=tmp_path / "style.csl", engine="pandoc"))

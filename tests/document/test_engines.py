@@ -12,7 +12,7 @@ from reportgen.document.engines import render, render_docx
 from reportgen.document.project import check_inputs
 from reportgen.errors import Cancelled, Refusal, ReportgenError
 from reportgen.progress import Monitor, carried, watching
-from reportgen.settings import Layout, Settings
+from reportgen.settings import Layout, Writing
 from tests.document.chapters import (
     CHINESE,
     ENGLISH,
@@ -109,9 +109,9 @@ def test_quarto_passes_a_refusal_on(tmp_path, program):
 
 def test_a_missing_quarto_is_refused_with_its_mend(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
-    check_inputs(Settings(engine="auto"))
+    check_inputs(Writing(engine="auto"))
     with pytest.raises(Refusal) as caught:
-        check_inputs(Settings(engine="quarto"))
+        check_inputs(Writing(engine="quarto"))
     [problem] = caught.value.problems
     assert (problem.key, problem.mend) == ("engines.no_quarto", (("engine", "pandoc"),))
 
@@ -149,7 +149,7 @@ def test_a_broken_quarto_costs_one_line_for_all_documents(tmp_path, stand_in, ca
     for name in names:
         build(folder, "Text", name=name, to=("html",))
         (folder / f"{name}.html").unlink()
-    versions = render(folder, dict.fromkeys(names, Settings(engine="auto", to=("html",))))
+    versions = render(folder, dict.fromkeys(names, Writing(engine="auto", to=("html",))))
     assert versions["engine"] == "pandoc"
     assert all("Text" in main_text(folder, f"{name}.html") for name in names)
     [record] = caplog.records
@@ -198,7 +198,7 @@ def test_render_docx_uses_only_the_text_and_pictures_of_a_folder(chinese, tmp_pa
     (folder / "_document" / "filters" / "report.lua").write_text("os.exit(9)", encoding="utf-8")
     qmd = f"---\nreportgen-layout: absent.json\ntitle: Theirs\n---\n\n{CHINESE}"
     layout = Layout(bilingual_captions=True)
-    settings = Settings(chapter=3, author="张三", analysis_id="0a1b2c3d", layout=layout)
+    settings = Writing(chapter=3, author="张三", analysis_id="0a1b2c3d", layout=layout)
     render_docx(qmd, settings, words_of("zh-CN"), folder, tmp_path / "report.docx", title="Title")
     assert paragraphs(part(tmp_path)) == paragraphs(part(chinese))
     assert select(part(tmp_path), "//@w:name") == select(part(chinese), "//@w:name")
@@ -208,7 +208,7 @@ def test_render_docx_follows_no_link_out_of_the_folder(tmp_path, link):
     draw_picture(tmp_path / "outside.png")
     (tmp_path / "theirs").mkdir()
     link(tmp_path / "theirs" / "a.png", tmp_path / "outside.png")
-    arguments = Settings(), words_of("zh-CN"), tmp_path / "theirs", tmp_path / "new.docx"
+    arguments = Writing(), words_of("zh-CN"), tmp_path / "theirs", tmp_path / "new.docx"
     with pytest.raises(Refusal) as caught:
         render_docx("![x](a.png)", *arguments, title="Title")
     assert caught.value.problems[0].key == "engines.refused.absent_file"

@@ -13,7 +13,7 @@ from reportgen.document.package import Package
 from reportgen.document.project import check_inputs
 from reportgen.document.wordml import W
 from reportgen.errors import Refusal
-from reportgen.settings import Layout, Settings
+from reportgen.settings import Layout, Writing
 from tests.document.chapters import (
     CHINESE,
     build,
@@ -208,4 +208,4 @@ def test_a_broken_template_is_refused(tmp_path, damage):
                 "xl/workbook.xml" if damage == "workbook" else "word/document.xml", "<"
             )
     with pytest.raises(Refusal, match=r"--reference-doc.*university\.docx"):
-        check_inputs(Settings(reference_doc=path, engine="pandoc"))
+        check_inputs(Writing(reference_doc=path, engine="pandoc"))

@@ -192,7 +192,7 @@ def test_no_script_in_the_folder_is_run(result, original, tmp_path):
 def test_a_merge_is_shown_and_only_the_kept_name_follows(result):
     name_clusters(result, "West", "Middle", "East")
     new, output = rerun(result, "--eps", "2")
-    assert open_result(new).settings.cluster_names == {1: "East"}
+    assert open_result(new).settings.writing.cluster_names == {1: "East"}
     assert "West" in output and "Middle" in output
     comparison = json.loads(reportgen("diff", result, new, "--json").stdout)
     assert comparison["settings"] == [{"key": "eps", "old": 1.5, "new": 2}]
@@ -208,7 +208,7 @@ def test_reordered_and_corrected_data_renumbers_without_a_change(result, tmp_pat
     name_clusters(result, "West", "Middle", "East")
     corrected = table(tmp_path / "new.csv", dict(reversed((POSITIONS | {"=far": 41}).items())))
     new, _ = rerun(result, "--data", corrected)
-    assert open_result(new).settings.cluster_names == {0: "East", 1: "Middle", 2: "West"}
+    assert open_result(new).settings.writing.cluster_names == {0: "East", 1: "Middle", 2: "West"}
     lines = reportgen("diff", result, new).stdout.splitlines()
     assert {"Settings: unchanged", "    =far, x: 40 -> 41", "Clusters: unchanged"} <= set(lines)
     assert "Adjusted Rand index: 1.000 on 14 shared samples" in lines

@@ -78,8 +78,12 @@ def test_the_settings_file_may_have_been_edited(folder):
     (folder / "reportgen.toml").write_text(text, encoding="utf-8-sig")
     stored = open_result(folder)
     current = stored.current_settings()
-    assert (stored.settings.eps, current.eps, current.cluster_names) == ("auto", 0.4, {0: "沿海"})
-    assert current.out == stored.settings.out
+    assert (stored.settings.method.eps, current.method.eps, current.writing.cluster_names) == (
+        "auto",
+        0.4,
+        {0: "沿海"},
+    )
+    assert current.writing.out == stored.settings.writing.out
 
 
 def test_what_is_not_a_result(folder):
@@ -166,7 +170,7 @@ def test_a_linked_folder_is_not_followed(folder, link):
 def test_a_link_deep_in_the_templates_is_not_followed(folder, link):
     (folder / "own" / "sections").mkdir(parents=True)
     amend(folder, settings={"templates": "own"})
-    assert open_result(folder).settings.templates == folder.resolve() / "own"
+    assert open_result(folder).settings.writing.templates == folder.resolve() / "own"
     link(folder / "own" / "sections" / "extra.qmd", folder.parent / "outside.csv")
     with pytest.raises(Refusal, match=r"own/sections/extra\.qmd"):
         open_result(folder)

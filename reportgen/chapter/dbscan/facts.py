@@ -3,8 +3,15 @@
 import numpy as np
 
 from reportgen.chapter.context import Context
-from reportgen.methods.dbscan.results import DbscanEvidence, DbscanFit
+from reportgen.methods.dbscan import Dbscan
+from reportgen.methods.dbscan.findings import DbscanEvidence, DbscanFit
 from reportgen.results import Flags, Ints
+
+
+def typed(c: Context) -> Dbscan:
+    """The parameters as the user gave them."""
+    assert isinstance(c.analysis.method, Dbscan)
+    return c.analysis.method
 
 
 def fit(c: Context) -> DbscanFit:

@@ -2,13 +2,13 @@
 
 from reportgen.chapter import verdict
 from reportgen.chapter.context import Context
-from reportgen.chapter.dbscan.facts import evidence, fit
+from reportgen.chapter.dbscan.facts import evidence, fit, typed
 from reportgen.chapter.parts import Figure, Parts, Sentences
 from reportgen.chapter.voice import as_typed
+from reportgen.methods.dbscan import Dbscan
 from reportgen.methods.dbscan.eps_choice import MIN_CLUSTER_SHARE, REFERENCE_MIN_SAMPLES
-from reportgen.methods.dbscan.results import EpsChoice
+from reportgen.methods.dbscan.findings import EpsChoice
 from reportgen.outputs.figures.specs import Level, SortedCurve
-from reportgen.settings import Settings
 
 parts = Parts()
 
@@ -17,8 +17,8 @@ parts = Parts()
 def method(c: Context) -> Sentences:
     settings = c.settings
     unused = any(note.key == "unused_columns" for note in c.dataset.notes)
-    chosen = unused or settings.id_column or settings.group
-    scaled = "unscaled" if settings.normalization == "none" else "scaled"
+    chosen = unused or settings.reading.id_column or settings.reading.group
+    scaled = "unscaled" if settings.preparing.normalization == "none" else "scaled"
     yield c.say("dbscan.method.intro")
     yield c.say("dbscan.method.features", f"{'chosen' if chosen else 'all'}_{scaled}")
     yield c.say("dbscan.method.neighbourhoods")
@@ -35,7 +35,7 @@ def _eps_origin(c: Context) -> str:
     choice = fit(c).choice
     if choice and not choice.found_structure:
         return "default" if fit(c).min_samples > c.n_samples else "fallback"
-    return _origin(c.settings.eps, Settings.eps)
+    return _origin(typed(c).eps, Dbscan.eps)
 
 
 def _eps_case(c: Context) -> str:
@@ -53,9 +53,9 @@ def _failure(c: Context, no_structure: str) -> str:
 
 
 def _min_samples_origin(c: Context) -> str:
-    if c.settings.min_samples == "auto" and fit(c).min_samples != 2 * c.n_features:
+    if typed(c).min_samples == "auto" and fit(c).min_samples != 2 * c.n_features:
         return "capped"
-    return _origin(c.settings.min_samples, Settings.min_samples)
+    return _origin(typed(c).min_samples, Dbscan.min_samples)
 
 
 @parts.text

@@ -9,7 +9,7 @@ from reportgen.chapter.context import Context
 from reportgen.chapter.dbscan.facts import evidence, fit
 from reportgen.chapter.parts import Figure, Parts, Sentences
 from reportgen.chapter.voice import as_typed, index, measured, percent, score_cell
-from reportgen.methods.dbscan.results import HOLDING_ARI, GridCell
+from reportgen.methods.dbscan.findings import HOLDING_ARI, GridCell
 from reportgen.outputs.figures.specs import Heatmap
 
 parts = Parts()

@@ -12,10 +12,7 @@ from reportgen.results import NOISE, Column, Table
 
 
 def label_columns(c: Context) -> list[Column]:
-    return [
-        Column("is_core", "integer", fit(c).is_core.astype(int)),
-        Column("is_noise", "integer", (c.labels == NOISE).astype(int)),
-    ]
+    return [Column("is_noise", "integer", (c.labels == NOISE).astype(int))]
 
 
 def summary_columns(c: Context) -> list[Column]:

@@ -2,8 +2,15 @@
 
 from reportgen.chapter.context import Context
 from reportgen.chapter.voice import index, measured
-from reportgen.methods.hierarchical.results import TreeEvidence, TreeFit
+from reportgen.methods.hierarchical import Hierarchical
+from reportgen.methods.hierarchical.findings import TreeEvidence, TreeFit
 from reportgen.wording.values import Value
+
+
+def typed(c: Context) -> Hierarchical:
+    """The parameters as the user gave them."""
+    assert isinstance(c.analysis.method, Hierarchical)
+    return c.analysis.method
 
 
 def fit(c: Context) -> TreeFit:
@@ -24,6 +31,6 @@ def height(c: Context, value: float) -> Value:
 
 
 def cut_kind(c: Context) -> str:
-    if c.settings.height is not None:
+    if typed(c).height is not None:
         return "height"
-    return "auto" if c.settings.clusters == "auto" else "count"
+    return "auto" if typed(c).clusters == "auto" else "count"

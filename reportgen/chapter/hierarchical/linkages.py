@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from reportgen.chapter import validity, verdict
 from reportgen.chapter.context import Context
-from reportgen.chapter.hierarchical.facts import evidence
+from reportgen.chapter.hierarchical.facts import evidence, typed
 from reportgen.chapter.parts import Parts, Sentences
 from reportgen.chapter.voice import capitalised, index, percent, rounded, score_cell
-from reportgen.methods.hierarchical.results import LinkageTrial
+from reportgen.messages import Message
+from reportgen.methods.hierarchical.findings import LinkageTrial
 
 parts = Parts()
 
@@ -21,7 +22,7 @@ def _name(c: Context, trial: LinkageTrial) -> str:
 
 def _sides(c: Context) -> tuple[list[LinkageTrial], list[LinkageTrial]]:
     """The other linkages that agree with the chosen one, and those that do not."""
-    others = [trial for trial in evidence(c).trials if trial.linkage != c.settings.linkage]
+    others = [trial for trial in evidence(c).trials if trial.linkage != typed(c).linkage]
     agrees = {trial.linkage for trial in others if float(rounded(trial.ari, 3)) >= AGREEING_ARI}
     return [t for t in others if t.linkage in agrees], [
         t for t in others if t.linkage not in agrees
@@ -51,7 +52,7 @@ def linkages(c: Context) -> Sentences:
         yield c.say("tree.agreement", "trivial")
         return
     close, apart = ([_name(c, trial) for trial in side] for side in _sides(c))
-    lowest = min(trial.ari for trial in found.trials if trial.linkage != c.settings.linkage)
+    lowest = min(trial.ari for trial in found.trials if trial.linkage != typed(c).linkage)
     case = "identical" if lowest == 1 else "all" if not apart else "some" if close else "none"
     yield c.say(
         "tree.agreement",
@@ -94,11 +95,12 @@ def linkages_table(c: Context) -> str | None:
     return c.table("linkages", "caption.linkages", header, rows, text_columns=(0, 1), notes=notes)
 
 
-def advice(c: Context) -> Iterator[str]:
+def advice(c: Context) -> Iterator[Message]:
     if c.n_clusters == 1:
-        yield "There is only one cluster. Try a lower --height, or --clusters auto."
+        yield Message("advice.tree.one_cluster")
     elif c.n_clusters > c.n_samples / 2:
-        yield "Most clusters hold one or two samples. Try a greater --height or fewer --clusters."
+        yield Message("advice.tree.singletons")
     elif verdict.has_main_body(c):
-        other = "" if c.settings.linkage == "ward" else ", or --linkage ward"
-        yield f"Nearly all samples are in one cluster. Try more --clusters{other}."
+        yield Message("advice.tree.main_body")
+        if typed(c).linkage != "ward":
+            yield Message("advice.tree.try_ward")

@@ -2,7 +2,7 @@
 
 from reportgen.chapter import data, results, validity, verdict
 from reportgen.chapter.context import Context
-from reportgen.chapter.hierarchical.facts import fit, height, top_height
+from reportgen.chapter.hierarchical.facts import fit, height, top_height, typed
 from reportgen.chapter.hierarchical.linkages import stands_alone
 from reportgen.chapter.parts import Figure, Parts, Sentences
 
@@ -79,9 +79,9 @@ def samples_table(c: Context) -> str:
 @parts.text
 def caveats(c: Context) -> Sentences:
     yield c.say("tree.caveat.always_a_tree")
-    yield c.say("tree.caveat.linkage", c.settings.linkage)
+    yield c.say("tree.caveat.linkage", typed(c).linkage)
     # A full report tells a chain from outliers by comparing the linkages.
-    if not c.full and verdict.has_main_body(c) and c.settings.linkage == "single":
+    if not c.full and verdict.has_main_body(c) and typed(c).linkage == "single":
         yield c.say("tree.caveat.chained")
     yield c.say("tree.caveat.choices", "full" if c.full else "brief")
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from reportgen.chapter.context import SMALL_TABLE, Context
-from reportgen.chapter.hierarchical.facts import cut_kind, fit, height
+from reportgen.chapter.hierarchical.facts import cut_kind, fit, height, typed
 from reportgen.chapter.parts import Figure, Parts, Sentences
 from reportgen.chapter.voice import as_typed, score_cell
+from reportgen.methods.hierarchical import Hierarchical
 from reportgen.outputs.figures.specs import Dendrogram, Level
-from reportgen.settings import Settings
 
 parts = Parts()
 
@@ -18,7 +18,10 @@ LAST_MERGES = 10
 @parts.text
 def method(c: Context) -> Sentences:
     yield c.say("tree.method.intro")
-    yield c.say("tree.method.start", "unscaled" if c.settings.normalization == "none" else "scaled")
+    yield c.say(
+        "tree.method.start",
+        "unscaled" if c.settings.preparing.normalization == "none" else "scaled",
+    )
     yield c.say("tree.method.merging")
     yield c.say("tree.method.cut")
     yield c.say("tree.method.program", fit(c).computed_by)
@@ -26,12 +29,12 @@ def method(c: Context) -> Sentences:
 
 @parts.text
 def linkage(c: Context) -> Sentences:
-    yield c.say("tree.linkage", c.settings.linkage)
+    yield c.say("tree.linkage", typed(c).linkage)
 
 
 @parts.text
 def linkage_symbols(c: Context) -> Sentences:
-    yield c.say("tree.height_meaning", c.settings.linkage)
+    yield c.say("tree.height_meaning", typed(c).linkage)
 
 
 @parts.text
@@ -40,7 +43,7 @@ def parameters(c: Context) -> Sentences:
     yield c.say("tree.linkage_origin", _linkage_origin(c))
     kind, tree = cut_kind(c), fit(c)
     if kind == "height":
-        yield c.say("tree.cut", kind, height=as_typed(c.settings.height or 0))
+        yield c.say("tree.cut", kind, height=as_typed(typed(c).height or 0))
         if tree.cut_on_merge:
             yield c.say("tree.cut_on_merge")
         return
@@ -57,7 +60,7 @@ def parameters(c: Context) -> Sentences:
 
 
 def _linkage_origin(c: Context) -> str:
-    return "default" if c.settings.linkage == Settings.linkage else "given"
+    return "default" if typed(c).linkage == Hierarchical.linkage else "given"
 
 
 def _has_candidates(c: Context) -> bool:
@@ -68,7 +71,7 @@ def _has_candidates(c: Context) -> bool:
 def parameters_table(c: Context) -> str:
     kind = cut_kind(c)
     origin = "given" if kind != "auto" else "silhouette" if _has_candidates(c) else "auto"
-    cut = ("height", as_typed(c.settings.height or 0)) if kind == "height" else None
+    cut = ("height", as_typed(typed(c).height or 0)) if kind == "height" else None
     rows = [
         ("linkage", c.option("linkage"), _linkage_origin(c)),
         (*(cut or ("clusters", c.count(c.n_clusters))), origin),

@@ -1,47 +1,53 @@
 """Assigns new samples: each takes the cluster of its nearest core point within eps."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.geometry.distance import working_shift
+from reportgen.geometry.distance import RELATIVE_WIDENING, working_shift
 from reportgen.geometry.index import Index
-from reportgen.geometry.space import RELATIVE_WIDENING, apply_scaling
+from reportgen.messages import Message
+from reportgen.methods.dbscan.findings import DbscanFit
 from reportgen.methods.dbscan.links import lowest_label_within, reaches_two_labels
-from reportgen.methods.dbscan.results import DbscanFit
 from reportgen.methods.dbscan.table import Sites
-from reportgen.results import NOISE, Clustering, Flags, Floats, Ints, Space
+from reportgen.results import NOISE, Assignment, Clustering, Column, Flags, Floats, Ints, Space
 
 
-@dataclass(frozen=True)
-class Assignment:
+class Placement(NamedTuple):
     labels: Ints  # NOISE with no core point within eps; the lower number where two are as near
     distances: Floats  # to the nearest core point, as processed; NaN if the fit has none
     ambiguous: Flags  # within reach of more than one cluster
 
 
-def assign(space: Space, clustering: Clustering[DbscanFit], new_values: Floats) -> Assignment:
-    fit, count = clustering.details, len(new_values)
-    result = Assignment(np.full(count, NOISE), np.full(count, np.nan), np.zeros(count, bool))
+def assign(space: Space, clustering: Clustering[DbscanFit], new: Floats) -> Assignment:
+    labels, distances, ambiguous = place(space, clustering, new)
+    remarks = []
+    if NOISE in labels:
+        remarks.append(Message("methods.assigned_noise", count=int((labels == NOISE).sum())))
+    if ambiguous.any():
+        remarks.append(Message("methods.assigned_ambiguous", count=int(ambiguous.sum())))
+    columns = Column("distance", "number", distances), Column("ambiguous", "integer", ambiguous)
+    return Assignment(labels, columns, tuple(remarks))
+
+
+def place(space: Space, clustering: Clustering[DbscanFit], new: Floats) -> Placement:
+    fit, count = clustering.details, len(new)
+    result = Placement(np.full(count, NOISE), np.full(count, np.nan), np.zeros(count, bool))
     if not fit.is_core.any():
         return result
-    largest = np.finfo(float).max
-    new = np.clip(apply_scaling(new_values, space.scaling), -largest, largest)
     cores, owners = space.points[fit.is_core], clustering.labels[fit.is_core]
 
     # Rows out of all reach are measured apart: an extreme one would cost the rest their digits.
-    with np.errstate(over="ignore"):
-        low, high = cores.min(axis=0) - 2 * fit.radius, cores.max(axis=0) + 2 * fit.radius
-        is_near = ((low <= new) & (new <= high)).all(axis=1)
-        for rows in (is_near, ~is_near):
-            if rows.any():
-                part = _assign(cores, owners, space.order, fit.radius, new[rows])
-                result.labels[rows], result.distances[rows] = part.labels, part.distances
-                result.ambiguous[rows] = part.ambiguous
+    low, high = cores.min(axis=0) - 2 * fit.radius, cores.max(axis=0) + 2 * fit.radius
+    is_near = ((low <= new) & (new <= high)).all(axis=1)
+    for rows in (is_near, ~is_near):
+        if rows.any():
+            part = _place(cores, owners, space.order, fit.radius, new[rows])
+            result.labels[rows], result.distances[rows], result.ambiguous[rows] = part
     return result
 
 
-def _assign(cores: Floats, owners: Ints, order: float, radius: float, new: Floats) -> Assignment:
+def _place(cores: Floats, owners: Ints, order: float, radius: float, new: Floats) -> Placement:
     shift = working_shift(np.vstack([cores, new]), order)
     sites = Sites(np.ldexp(cores, shift), order)
     cores, owners = sites.points, owners[sites.first_row]
@@ -56,4 +62,4 @@ def _assign(cores: Floats, owners: Ints, order: float, radius: float, new: Float
     ambiguous[reached] = reaches_two_labels(cores, owners, order, new[reached], radius, lowest)
     as_near = np.minimum(distances[ambiguous] * (1 + RELATIVE_WIDENING), radius)
     labels[ambiguous] = lowest_label_within(cores, owners, order, new[ambiguous], as_near)
-    return Assignment(labels, np.ldexp(distances, -shift), ambiguous)
+    return Placement(labels, np.ldexp(distances, -shift), ambiguous)

@@ -15,8 +15,8 @@ from reportgen.geometry.agreement import adjusted_rand
 from reportgen.geometry.distance import metric_arguments, pairwise
 from reportgen.geometry.index import TREE_FEATURES
 from reportgen.messages import Message
+from reportgen.methods.dbscan.findings import EpsChoice
 from reportgen.methods.dbscan.labelling import Labeller
-from reportgen.methods.dbscan.results import EpsChoice
 from reportgen.methods.dbscan.workspace import Workspace
 from reportgen.progress import ticker
 from reportgen.results import Floats, Ints

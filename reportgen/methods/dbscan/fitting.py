@@ -2,32 +2,31 @@
 
 import numpy as np
 
-from reportgen.geometry.distance import THREADS, blocks, metric_arguments, pairwise
+from reportgen.geometry.distance import THREADS, blocks, metric_arguments, pairwise, widened
 from reportgen.geometry.index import DOT_PRODUCT_RANGE, TREE_FEATURES
-from reportgen.geometry.space import widened
+from reportgen.methods.dbscan import Dbscan
 from reportgen.methods.dbscan.eps_choice import FALLBACK_EPS, choose_eps
+from reportgen.methods.dbscan.findings import DbscanFit, EpsChoice
 from reportgen.methods.dbscan.labelling import Labeller
 from reportgen.methods.dbscan.links import reaches_two_labels
-from reportgen.methods.dbscan.results import DbscanFit, EpsChoice
 from reportgen.methods.dbscan.workspace import Workspace
 from reportgen.results import NOISE, Clustering, Flags, Floats, Ints, Space
-from reportgen.settings import Settings
 
 NEIGHBOUR_BUDGET = 25_000_000  # entries in scikit-learn's lists, of 8 bytes each
 
 
-def fit(space: Space, settings: Settings) -> Clustering[DbscanFit]:
+def fit(space: Space, method: Dbscan, seed: int) -> Clustering[DbscanFit]:
     rows, features = space.points.shape
-    min_samples = (
-        auto_min_samples(rows, features) if settings.min_samples == "auto" else settings.min_samples
-    )
-    workspace = Workspace(space, min_samples, settings.seed)
+    min_samples = method.min_samples
+    if min_samples == "auto":
+        min_samples = auto_min_samples(rows, features)
+    workspace = Workspace(space, min_samples, seed)
     choice = None
-    if settings.eps == "auto":
+    if method.eps == "auto":
         choice = choose_eps(workspace) or EpsChoice(FALLBACK_EPS, found_structure=False)
         eps = choice.eps
     else:
-        eps = settings.eps
+        eps = method.eps
     workspace.check_resolves(eps)
 
     points, order, radius = workspace.points, space.order, workspace.radius(eps)
@@ -71,16 +70,24 @@ def _list_entries(points: Floats, order: float, radius: float) -> float:
     return rows + (close - size) / (size * (size - 1)) * rows * (rows - 1)
 
 
+def suits_brute_force(points: Floats, order: float, radius: float) -> bool:
+    """Whether a brute-force search of the centred points is faster than a tree, and accurate.
+
+    It works from dot products, which lose digits where the points lie many radii apart.
+    """
+    if points.shape[1] <= TREE_FEATURES or order != 2:
+        return False
+    reach = np.linalg.norm(points - np.median(points, axis=0), axis=1).max()
+    return bool(reach <= DOT_PRODUCT_RANGE * radius < 1e150)
+
+
 def _by_scikit_learn(workspace: Workspace, radius: float) -> tuple[Ints, Flags]:
     from sklearn.cluster import DBSCAN
 
     points, order = workspace.points, workspace.space.order
     algorithm = "kd_tree"
-    if points.shape[1] > TREE_FEATURES and order == 2:
-        # Brute force is much faster here, but works from dot products, which can lose digits.
-        centred = points - np.median(points, axis=0)
-        if np.linalg.norm(centred, axis=1).max() <= DOT_PRODUCT_RANGE * radius < 1e150:
-            points, algorithm = centred, "brute"
+    if suits_brute_force(points, order, radius):
+        points, algorithm = points - np.median(points, axis=0), "brute"
     model = DBSCAN(
         radius,
         min_samples=min(workspace.min_samples, len(points) + 1),

@@ -9,8 +9,8 @@ import numpy as np
 from reportgen.geometry.agreement import adjusted_rand
 from reportgen.geometry.silhouette import silhouettes
 from reportgen.messages import Message
+from reportgen.methods.dbscan.findings import HOLDING_ARI, DbscanFit, GridCell, Sensitivity
 from reportgen.methods.dbscan.labelling import Labeller
-from reportgen.methods.dbscan.results import HOLDING_ARI, DbscanFit, GridCell, Sensitivity
 from reportgen.methods.dbscan.workspace import Workspace, min_samples_grid
 from reportgen.progress import ticker
 from reportgen.results import NOISE, Clustering, Ints, Score

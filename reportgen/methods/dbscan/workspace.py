@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.errors import Refusal
-from reportgen.geometry.distance import working_shift
-from reportgen.geometry.space import widened
+from reportgen.geometry.distance import widened, working_shift
+from reportgen.messages import Message
 from reportgen.methods.dbscan.table import NeighbourTable, Sites
 from reportgen.results import Floats, Ints, Space
 
@@ -64,8 +64,7 @@ class Workspace:
             return min(float(np.ldexp(widened(eps, self.space), self._shift)), 1e300)
 
     def in_user_units(self, distances: Floats) -> Floats:
-        with np.errstate(over="ignore"):
-            return np.minimum(np.ldexp(distances, -self._shift), np.finfo(float).max)
+        return np.ldexp(distances, -self._shift)
 
     def check_resolves(self, eps: float) -> None:
         """Refuses where different points would be at distance zero, because a power underflows."""
@@ -75,11 +74,7 @@ class Workspace:
             return
         gaps = np.diff(np.sort(self.space.points, axis=0), axis=0)
         if (np.ldexp(gaps[gaps > 0], self._shift) < least).any():
-            raise Refusal(
-                f"eps {eps:g} is too small beside the range of the data for distances of order "
-                f"{order:g} to be computed. Use --metric chebyshev or a smaller --p, or look for "
-                "extreme values in the table."
-            )
+            raise Refusal(Message("methods.eps_too_small", eps=eps, order=order))
 
     @cached_property
     def sites(self) -> Sites:

@@ -1,18 +1,62 @@
-"""Agglomerative hierarchical clustering."""
+"""Agglomerative hierarchical clustering: one tree of merges, cut by a count or a height."""
 
-from reportgen.methods.hierarchical.evidence import examine, resampler
-from reportgen.methods.hierarchical.fitting import fit
-from reportgen.methods.hierarchical.results import TreeEvidence, TreeFit
-from reportgen.results import Clustering, Score, Silhouette
+from __future__ import annotations
 
-__all__ = ["examine", "fit", "metrics", "resampler"]
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from reportgen.methods.base import CLUSTER_COUNT, Method
+from reportgen.options import Choice, Number, option
+from reportgen.settings import Auto
+
+if TYPE_CHECKING:
+    from reportgen.methods.hierarchical.findings import TreeEvidence, TreeFit
+    from reportgen.results import Clustering, Resampler, Score, Silhouette, Space
+
+LINKAGES = ("ward", "single", "complete", "average")
 
 
-def metrics(
-    clustering: Clustering[TreeFit], silhouette: Silhouette, evidence: TreeEvidence | None
-) -> dict[str, Score]:
-    return {
-        "silhouette": silhouette.overall,
-        "cophenetic": clustering.details.cophenetic,
-        "top_height": Score(float(clustering.details.merges[-1, 2])),
-    }
+@dataclass(frozen=True)
+class Hierarchical(Method["TreeFit", "TreeEvidence"]):
+    name = "hierarchical"
+
+    linkage: str = option("ward", Choice(LINKAGES))
+    clusters: int | Auto = option("auto", CLUSTER_COUNT)
+    height: float | None = option(None, Number(0), instead_of="clusters")
+
+    def fit(self, space: Space, seed: int) -> Clustering[TreeFit]:
+        from reportgen.methods.hierarchical.fitting import fit
+
+        return fit(space, self, seed)
+
+    def examine(
+        self, space: Space, clustering: Clustering[TreeFit], silhouette: Silhouette, seed: int
+    ) -> TreeEvidence:
+        from reportgen.methods.hierarchical.evidence import examine
+
+        return examine(space, clustering, silhouette, self.linkage, seed)
+
+    def resampler(self, space: Space, clustering: Clustering[TreeFit], seed: int) -> Resampler:
+        from reportgen.methods.hierarchical.evidence import resampler
+
+        return resampler(space, clustering, self.linkage, seed)
+
+    def metrics(
+        self, clustering: Clustering[TreeFit], silhouette: Silhouette, evidence: TreeEvidence | None
+    ) -> dict[str, Score]:
+        from reportgen.results import Score
+
+        return {
+            "silhouette": silhouette.overall,
+            "cophenetic": clustering.details.cophenetic,
+            "top_height": Score(float(clustering.details.merges[-1, 2])),
+        }
+
+    def script_values(self, space: Space, clustering: Clustering[TreeFit]) -> dict[str, Any]:
+        from reportgen.methods.hierarchical.tree import SCIPY_ROWS, chain_source, tree_shift
+
+        return {
+            "shift": tree_shift(space),
+            "all_pairs_fit": len(space.points) <= SCIPY_ROWS,
+            "chain_source": chain_source(),
+        }

@@ -6,12 +6,11 @@ import numpy as np
 
 from reportgen.geometry.agreement import adjusted_rand
 from reportgen.geometry.silhouette import silhouette as silhouette_of
-from reportgen.methods import Resampler
+from reportgen.methods.hierarchical import LINKAGES
 from reportgen.methods.hierarchical.cophenetic import cophenetic_correlation
-from reportgen.methods.hierarchical.results import LinkageTrial, TreeEvidence, TreeFit
-from reportgen.methods.hierarchical.tree import LINKAGES, cut, grow
-from reportgen.results import NOISE, Clustering, Ints, Silhouette, Space
-from reportgen.settings import Settings
+from reportgen.methods.hierarchical.findings import LinkageTrial, TreeEvidence, TreeFit
+from reportgen.methods.hierarchical.tree import cut, grow
+from reportgen.results import NOISE, Clustering, Ints, Resampler, Silhouette, Space
 
 # The cost of a tree grows with the square of the rows, so larger tables are sampled.
 COMPARISON_ROWS = 5_000
@@ -23,21 +22,21 @@ FRAGMENT_SHARE = 0.1  # at most, in each of its others
 
 
 def examine(
-    space: Space, clustering: Clustering[TreeFit], silhouette: Silhouette, settings: Settings
+    space: Space, clustering: Clustering[TreeFit], silhouette: Silhouette, chosen: str, seed: int
 ) -> TreeEvidence:
-    rows, reported = _sample(clustering.labels, COMPARISON_ROWS, settings.seed)
+    rows, reported = _sample(clustering.labels, COMPARISON_ROWS, seed)
     is_sample = len(rows) < len(space.points)
     space = replace(space, points=space.points[rows])
 
     def trial(linkage: str) -> LinkageTrial:
         # The chosen linkage is not grown again: its row describes the reported result.
         labels, cophenetic = reported, clustering.details.cophenetic
-        if linkage != settings.linkage:
+        if linkage != chosen:
             merges = grow(space, linkage)
             labels = cut(merges, int(reported.max()) + 1)
             cophenetic = cophenetic_correlation(space, merges)
         is_reported = labels is reported and not is_sample
-        score = silhouette if is_reported else silhouette_of(space, labels, settings.seed)
+        score = silhouette if is_reported else silhouette_of(space, labels, seed)
         sizes = np.sort(np.bincount(labels))[::-1]
         ari = adjusted_rand(reported, labels)
         return LinkageTrial(linkage, sizes, score.overall, cophenetic, ari, chained=False)
@@ -49,9 +48,9 @@ def examine(
     return TreeEvidence(tuple(trials.values()), len(rows) if is_sample else None)
 
 
-def resampler(space: Space, clustering: Clustering[TreeFit], settings: Settings) -> Resampler:
+def resampler(space: Space, clustering: Clustering[TreeFit], linkage: str, seed: int) -> Resampler:
     """Each resample is cut by count: a Ward height means less in a smaller table."""
-    rows, reported = _sample(clustering.labels, BOOTSTRAP_ROWS, settings.seed)
+    rows, reported = _sample(clustering.labels, BOOTSTRAP_ROWS, seed)
     n_clusters = int(reported.max()) + 1
 
     def recluster(counts: Ints) -> Ints:
@@ -61,9 +60,9 @@ def resampler(space: Space, clustering: Clustering[TreeFit], settings: Settings)
             labels[distinct] = 0
             return labels
         # A repeat changes no nearest or farthest pair, but it weighs in a mean.
-        repeats = 1 if settings.linkage in ("single", "complete") else counts[distinct]
+        repeats = 1 if linkage in ("single", "complete") else counts[distinct]
         drawn = np.repeat(distinct, repeats)
-        merges = grow(replace(space, points=space.points[rows[drawn]]), settings.linkage)
+        merges = grow(replace(space, points=space.points[rows[drawn]]), linkage)
         labels[drawn] = cut(merges, min(n_clusters, len(distinct)))
         return labels
 

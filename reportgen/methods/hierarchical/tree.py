@@ -13,8 +13,6 @@ from reportgen.methods.hierarchical.chain import chain_merges, linkage_matrix
 from reportgen.progress import ticker
 from reportgen.results import Floats, Ints, Space
 
-LINKAGES = ("ward", "single", "complete", "average")
-
 # Every pairwise distance is held at once: 8 bytes each, 2.5 GB at this limit.
 MAX_ROWS = 25_000
 SCIPY_ROWS = 1_000

@@ -6,9 +6,7 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import DBSCAN
 
 from reportgen.geometry.silhouette import silhouette
-from reportgen.geometry.space import make_space
-from reportgen.methods import dbscan
-from reportgen.settings import Settings
+from tests.support import settings_of, space_of
 
 METRICS = [
     {"metric": "euclidean"},
@@ -20,19 +18,20 @@ METRICS = [
 
 class Run:
     def __init__(self, values, **options):
-        self.settings = Settings(**{"normalization": "none", **options})
-        self.space = make_space(np.array(values, float).reshape(len(values), -1), self.settings)
-        self.clustering = dbscan.fit(self.space, self.settings)
+        self.settings = settings_of(**{"normalization": "none", **options})
+        self.space = space_of(values, self.settings)
+        self.method, self.seed = self.settings.method, self.settings.examining.seed
+        self.clustering = self.method.fit(self.space, self.seed)
         self.labels, self.details = self.clustering.labels, self.clustering.details
 
     def silhouette(self):
         return silhouette(self.space, self.labels, 0)
 
     def evidence(self):
-        return dbscan.examine(self.space, self.clustering, self.silhouette(), self.settings)
+        return self.method.examine(self.space, self.clustering, self.silhouette(), self.seed)
 
     def resampler(self):
-        return dbscan.resampler(self.space, self.clustering, self.settings)
+        return self.method.resampler(self.space, self.clustering, self.seed)
 
 
 def distances(points, order):

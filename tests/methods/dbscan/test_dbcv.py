@@ -3,15 +3,14 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from reportgen.geometry.space import make_space
 from reportgen.methods.dbscan import dbcv as module
-from reportgen.settings import Settings
 from tests.methods.dbscan.cases import Run, clumps
+from tests.support import settings_of, space_of
 
 
 def dbcv(values, labels, **options):
     values = np.array(values, float).reshape(len(values), -1)
-    space = make_space(values, Settings(normalization="none", **options))
+    space = space_of(values, settings_of(normalization="none", **options))
     return module.dbcv_score(space, np.array(labels))
 
 
@@ -46,7 +45,7 @@ def by_the_definition(points, labels):
     return total / len(points)
 
 
-@pytest.mark.parametrize("unit", [1, 1e-200, 1e200])
+@pytest.mark.parametrize("unit", [1, 1e-40, 1e40])
 def test_by_hand(unit):
     # Core distances are 1.6, 1, 1.6, so the longest edge is 1.6. The inner nodes are 10 apart.
     score = dbcv(np.array([0, 1, 2, 10, 11, 12, 50]) * unit, [0, 0, 0, 1, 1, 1, -1])

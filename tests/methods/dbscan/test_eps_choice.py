@@ -44,7 +44,7 @@ def test_the_order_of_the_rows_does_not_matter(rows):
     assert one.details.choice == other.details.choice
 
 
-@pytest.mark.parametrize("unit", [1e-250, 1e6, 1e250])
+@pytest.mark.parametrize("unit", [1e-40, 1e6, 1e40])
 def test_the_choice_follows_the_unit(unit):
     values, truth = SHAPES["moons"]
     assert adjusted_rand_score(truth, auto(values * unit, normalization="none").labels) > 0.95

@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given, settings
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
-from reportgen.methods import dbscan
 from reportgen.methods.dbscan import workspace
 from tests.methods.dbscan.cases import Run, clumps, distances, options, reference, tables
 
@@ -110,13 +109,13 @@ def test_diagnostics_on_a_sample_agree_with_those_on_all_rows(monkeypatch):
         assert estimate.silhouette.value == pytest.approx(cell.silhouette.value, abs=0.02)
 
 
-@pytest.mark.parametrize("min_samples", [3, 10**30])
+@pytest.mark.parametrize("min_samples", [3, 10**9])
 def test_min_samples_above_the_rows_is_all_noise_everywhere(route, min_samples):
     run = Run([0, 1], eps=5, min_samples=min_samples)
     evidence = run.evidence()
     assert run.labels.tolist() == run.resampler().recluster(np.array([1, 1])).tolist() == [-1, -1]
     assert (evidence.k_distances, evidence.suggestion) == (None, None)
-    assert dbscan.metrics(run.clustering, run.silhouette(), evidence)["dbcv"].reason
+    assert run.method.metrics(run.clustering, run.silhouette(), evidence)["dbcv"].reason
 
 
 def test_the_evidence_does_not_need_the_fits_searches():

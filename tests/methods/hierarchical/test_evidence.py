@@ -6,26 +6,25 @@ from sklearn.datasets import make_blobs, make_circles
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from reportgen.geometry.silhouette import silhouette
-from reportgen.geometry.space import make_space
-from reportgen.methods import hierarchical
-from reportgen.methods.hierarchical import evidence
-from reportgen.methods.hierarchical.tree import LINKAGES
-from reportgen.settings import Settings
+from reportgen.methods.hierarchical import LINKAGES, evidence
+from tests.support import settings_of, space_of
 
 CLOUD = np.random.default_rng(3).normal(size=(120, 2))
 
 
 def fitted(values, **options):
-    settings = Settings(method="hierarchical", normalization="none", **options)
-    space = make_space(values, settings)
-    return space, hierarchical.fit(space, settings), settings
+    settings = settings_of(method="hierarchical", normalization="none", **options)
+    space = space_of(values, settings)
+    return space, settings.method.fit(space, 0), settings.method
+
+
+def resampler_of(space, clustering, method):
+    return method.resampler(space, clustering, 0)
 
 
 def examined(values, **options):
-    space, clustering, settings = fitted(values, **options)
-    found = hierarchical.examine(
-        space, clustering, silhouette(space, clustering.labels, 0), settings
-    )
+    space, clustering, method = fitted(values, **options)
+    found = method.examine(space, clustering, silhouette(space, clustering.labels, 0), 0)
     return {trial.linkage: trial for trial in found.trials}, found, clustering
 
 
@@ -75,7 +74,7 @@ def test_a_large_table_is_compared_on_a_sample(monkeypatch):
 
 @pytest.mark.parametrize("name", LINKAGES)
 def test_a_resample_is_clustered_with_its_repeats(name):
-    resampler = hierarchical.resampler(*fitted(CLOUD, linkage=name, clusters=4))
+    resampler = resampler_of(*fitted(CLOUD, linkage=name, clusters=4))
     draws = np.random.default_rng(4).integers(len(CLOUD), size=len(CLOUD))
     labels = resampler.recluster(np.bincount(draws, minlength=len(CLOUD)))
     expected = fcluster(linkage(CLOUD[draws], name), 4, "maxclust")
@@ -83,7 +82,7 @@ def test_a_resample_is_clustered_with_its_repeats(name):
 
 
 def test_a_resample_may_hold_fewer_rows_than_clusters():
-    resampler = hierarchical.resampler(*fitted(CLOUD[:3], clusters=3))
+    resampler = resampler_of(*fitted(CLOUD[:3], clusters=3))
     assert resampler.recluster(np.array([2, 0, 1]))[[0, 2]].tolist() == [0, 1]
     assert resampler.recluster(np.array([0, 3, 0]))[1] == 0
 
@@ -91,8 +90,8 @@ def test_a_resample_may_hold_fewer_rows_than_clusters():
 def test_a_large_table_is_resampled_from_a_seeded_sample():
     values = make_blobs(2100, centers=[(0, 0), (20, 0)], random_state=0)[0]
     fit = fitted(values, clusters=2)
-    resampler = hierarchical.resampler(*fit)
+    resampler = resampler_of(*fit)
     assert (len(set(resampler.rows)), resampler.resamples) == (2000, 50)
-    assert np.array_equal(resampler.rows, hierarchical.resampler(*fit).rows)
+    assert np.array_equal(resampler.rows, resampler_of(*fit).rows)
     labels = resampler.recluster(np.ones(2000, int))
     assert adjusted_rand_score(fit[1].labels[resampler.rows], labels) == 1

@@ -11,11 +11,8 @@ from sklearn.datasets import make_blobs, make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from reportgen.errors import Refusal, ReportgenError
-from reportgen.geometry.space import make_space
-from reportgen.methods import hierarchical
-from reportgen.methods.hierarchical import tree
-from reportgen.methods.hierarchical.tree import LINKAGES
-from reportgen.settings import Settings
+from reportgen.methods.hierarchical import LINKAGES, tree
+from tests.support import settings_of, space_of
 
 METRICS = [("euclidean", 2), ("manhattan", 1), ("chebyshev", np.inf), ("minkowski", 3)]
 PAIRINGS = [
@@ -28,8 +25,10 @@ PAIRINGS = [
 
 def fit(values, normalization="none", **options):
     values = np.array(values, dtype=float).reshape(len(values), -1)
-    settings = Settings(method="hierarchical", normalization=normalization, **options)
-    return hierarchical.fit(make_space(values, settings), settings)
+    if options.get("metric") != "minkowski":
+        options.pop("p", None)
+    settings = settings_of(method="hierarchical", normalization=normalization, **options)
+    return settings.method.fit(space_of(values, settings), 0)
 
 
 @pytest.mark.parametrize(
@@ -115,7 +114,7 @@ def test_a_long_chain():
     [(1, 4, False), (2, 2, True), (4.999, 2, False), (5, 1, True), (99, 1, False)],
 )
 def test_a_height_makes_the_merges_at_or_below_it(height, count, on_merge):
-    result = fit([0, 2, 7, 9], linkage="single", height=height, clusters=3)
+    result = fit([0, 2, 7, 9], linkage="single", height=height)
     assert result.parameters == {"linkage": "single", "clusters": count, "height": height}
     assert (result.n_clusters, result.details.cut_on_merge) == (count, on_merge)
     assert result.details.cut_height == height
@@ -219,18 +218,19 @@ def test_a_large_tree_holds_its_distances_once(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("values", "options", "message"),
+    ("values", "options", "key"),
     [
-        ([0, 1, 5], {"metric": "manhattan"}, "Ward.*--metric euclidean"),
-        ([0, 1, 5], {"metric": "minkowski", "p": 3}, "Ward"),
-        ([0, 1, 5], {"clusters": 4}, "at most 3"),
-        ([0, 1], {}, "--clusters 1 or --clusters 2"),
-        (range(tree.MAX_ROWS + 1), {}, "25,000 rows.*--method dbscan"),
+        ([0, 1, 5], {"metric": "manhattan"}, "ward_needs_euclidean"),
+        ([0, 1, 5], {"metric": "minkowski", "p": 3}, "ward_needs_euclidean"),
+        ([0, 1, 5], {"clusters": 4}, "too_many_clusters"),
+        ([0, 1], {}, "too_few_to_choose"),
+        (range(tree.MAX_ROWS + 1), {}, "tree_too_large"),
     ],
 )
-def test_refusals(values, options, message):
-    with pytest.raises(Refusal, match=message):
+def test_refusals(values, options, key):
+    with pytest.raises(Refusal) as caught:
         fit(values, **options)
+    assert caught.value.problems[0].key == f"methods.{key}"
 
 
 def test_too_little_memory_is_a_message(monkeypatch):

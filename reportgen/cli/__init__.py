@@ -1,0 +1,163 @@
+"""The command line. Each command imports its work when it runs, so that --help is quick.
+
+A command's help is the messages `help.command.<name>`, and an option's is `help.<name>`.
+"""
+
+import gc
+import json
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import reportgen
+from reportgen.cli.commands import Commands, run_options
+from reportgen.config import OPTIONS
+
+if TYPE_CHECKING:
+    from reportgen.api import Result
+
+PATH = click.Path(path_type=Path, readable=False)
+# How to read a file. The other options of `run` say what to do with it.
+FILE_OPTIONS = ("sheet", "header_row", "encoding", "decimal", "id_column", "missing", "totals")
+
+_config = click.option("--config", type=PATH, metavar="FILE.toml")
+_json = click.option("--json", "as_json", is_flag=True)
+
+
+def _output(metavar: str) -> Callable[..., Any]:
+    return click.option("-o", "--output", type=PATH, required=True, metavar=metavar)
+
+
+def _typed(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value not in (None, ())}
+
+
+def _print(lines: Iterable[object], err: bool = False) -> None:
+    click.echo("\n".join(map(str, lines)), err=err)
+
+
+def _print_json(value: Any) -> None:
+    click.echo(json.dumps(value, indent=2))
+
+
+def _print_result(result: "Result", as_json: bool) -> None:
+    _print(result.messages, err=True)
+    if as_json:
+        _print_json(result.manifest)
+    else:
+        click.echo(result.folder)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(reportgen.__version__, prog_name="reportgen", message="%(prog)s %(version)s")
+def main() -> None:
+    pass
+
+
+@main.command()
+@click.argument("data", type=PATH)
+@run_options(OPTIONS, with_defaults=True)
+@_config
+@_json
+def run(data: Path, as_json: bool, **typed: Any) -> None:
+    _print_result(reportgen.run(data, **_typed(typed)), as_json)
+
+
+@main.command()
+@click.argument("result", type=PATH)
+@click.option("--data", type=PATH, metavar="FILE")
+@run_options(OPTIONS)
+@_config
+@_json
+def rerun(result: Path, as_json: bool, **typed: Any) -> None:
+    _print_result(reportgen.rerun(result, **_typed(typed)), as_json)
+
+
+@main.command()
+@click.argument("old", type=PATH)
+@click.argument("new", type=PATH)
+@_json
+def diff(old: Path, new: Path, as_json: bool) -> None:
+    from reportgen.revise.diff import compare
+    from reportgen.revise.stored import open_result
+
+    comparison = compare(open_result(old).snapshot(), open_result(new).snapshot())
+    if as_json:
+        _print_json(comparison.as_json())
+    else:
+        _print(comparison.lines(short=False))
+
+
+@main.command()
+@click.argument("result", type=PATH)
+def verify(result: Path) -> None:
+    from reportgen.revise.verify import verify
+
+    verdict = verify(result)
+    _print(verdict.lines())
+    sys.exit(0 if verdict.ok else 1)
+
+
+@main.command()
+@click.argument("thesis", type=PATH)
+@click.argument("result", type=PATH)
+@_output("NEW.docx")
+def refresh(thesis: Path, result: Path, output: Path) -> None:
+    from reportgen.revise.refreshing import refresh
+
+    _print(refresh(thesis, result, output).lines())
+    click.echo(output)
+
+
+@main.command()
+@click.argument("result", type=PATH)
+@click.argument("data", type=PATH)
+@_output("FILE.xlsx")
+@run_options(FILE_OPTIONS)
+def assign(result: Path, data: Path, output: Path, **typed: Any) -> None:
+    from reportgen.revise.assign import assign
+
+    _print(assign(result, data, output, _typed(typed)), err=True)
+    click.echo(output)
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=PATH)
+def templates(folder: Path) -> None:
+    from reportgen.wording.skeletons import export_wording
+
+    export_wording(folder)
+    click.echo(folder)
+
+
+def _interrupt_again(ignored: "sys.UnraisableHookArgs") -> None:
+    """Ctrl-C inside a finalizer would be printed as a traceback, and the run would go on."""
+    if isinstance(ignored.exc_value, KeyboardInterrupt):
+        threading.Timer(0.01, signal.raise_signal, [signal.SIGINT]).start()
+    else:
+        sys.__unraisablehook__(ignored)
+
+
+def launch() -> None:
+    """The program itself: `main`, in a process that is ours to set up."""
+    # A pipe on Windows has the system's code page, which cannot hold every name. A script needs
+    # the folder's real name, so where the page has no Simplified Chinese both streams are UTF-8.
+    has_chinese = b"?" not in "聚类".encode(sys.stdout.encoding, "replace")
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(  # type: ignore[union-attr]
+            encoding=None if has_chinese else "utf-8", errors="backslashreplace"
+        )
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.unraisablehook = _interrupt_again
+    # Importing the libraries makes very many lasting objects. Searching them for cycles, over
+    # and over and again at exit, would take a tenth of a small run.
+    gc.set_threshold(100_000)
+    try:
+        main(prog_name="reportgen", windows_expand_args=False)
+    finally:
+        gc.freeze()

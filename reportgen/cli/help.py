@@ -1,0 +1,87 @@
+"""`--help` in the display language. click would take a Chinese character for one column."""
+
+import re
+import shutil
+from collections.abc import Iterator
+from unicodedata import east_asian_width
+
+import click
+
+from reportgen.config import OPTIONS
+from reportgen.messages import Message
+from reportgen.options import Switch
+
+WIDEST = 96
+TERM_WIDTH = 30  # of the column that holds the options
+# A line may break before a Latin word or a Chinese character, but not before punctuation.
+_PIECE = re.compile(r"[（“「]*(?:[!-~]+|\S)[，。；：、）”」]* *")
+
+
+def help_text(command: click.Command, ctx: click.Context) -> str:
+    width = ctx.terminal_width or min(max(shutil.get_terminal_size().columns - 1, 60), WIDEST)
+    is_group = isinstance(command, click.Group)
+    name = "reportgen" if is_group else command.name
+    parameters = command.get_params(ctx)
+    arguments = [
+        each.human_readable_name for each in parameters if isinstance(each, click.Argument)
+    ]
+    if is_group:
+        lines = [str(Message("cli.group_usage", command=ctx.command_path)), ""]
+    else:
+        lines = [str(Message("cli.usage", command=ctx.command_path, words=" ".join(arguments))), ""]
+
+    about = Message(f"help.command.{name}.summary").then(Message(f"help.command.{name}.more"))
+    lines += [f"  {line}" for line in _wrapped(str(about), width - 2)]
+    examples = Message(f"help.command.{name}.examples").text().splitlines()
+    lines += ["", str(Message("cli.examples")), *(f"  {line}" for line in examples)]
+
+    lines += ["", str(Message("cli.options"))]
+    for option in parameters:
+        if isinstance(option, click.Option):
+            lines += _entry(_term(option), _about(option), width)
+    if isinstance(command, click.Group):
+        lines += ["", str(Message("cli.commands"))]
+        for each in command.commands:
+            lines += _entry(each, Message(f"help.command.{each}.summary"), width)
+    return "\n".join(lines)
+
+
+def _term(option: click.Option) -> str:
+    flags = " / ".join([", ".join(sorted(option.opts, key=len)), *option.secondary_opts])
+    return f"{flags} {option.metavar or ''}".rstrip()
+
+
+def _about(option: click.Option) -> Message:
+    name = max(option.opts, key=len).lstrip("-").replace("-", "_")
+    about = Message(f"help.{name}")
+    declared = OPTIONS.get(name)
+    if not declared or not option.show_default or isinstance(declared.kind, Switch):
+        return about
+    if declared.default in (None, ()):
+        return about
+    default = declared.default
+    if isinstance(default, tuple):
+        default = ",".join(default)
+    return about.then(Message("cli.default", value=default))
+
+
+def _entry(term: str, about: Message, width: int) -> list[str]:
+    lines = [" " * TERM_WIDTH + line for line in _wrapped(str(about), width - TERM_WIDTH)]
+    term = f"  {term}  "
+    if len(term) > TERM_WIDTH:
+        return [term.rstrip(), *lines]
+    return [term + lines[0][len(term) :], *lines[1:]]
+
+
+def _wrapped(text: str, width: int) -> Iterator[str]:
+    line = ""
+    for piece in _PIECE.findall(text):
+        if line and _columns(line + piece.rstrip()) > width:
+            yield line.rstrip()
+            line = ""
+        line += piece
+    yield line.rstrip()
+
+
+def _columns(text: str) -> int:
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)

@@ -1,0 +1,57 @@
+"""DBSCAN's own diagnostics, and the refit behind the stability analysis."""
+
+import numpy as np
+
+from reportgen.methods.dbscan.dbcv import dbcv_score
+from reportgen.methods.dbscan.eps_choice import choose_eps
+from reportgen.methods.dbscan.findings import DbscanEvidence, DbscanFit
+from reportgen.methods.dbscan.labelling import Labeller
+from reportgen.methods.dbscan.sensitivity import sensitivity_grid
+from reportgen.methods.dbscan.workspace import Workspace
+from reportgen.results import Clustering, Floats, Ints, Resampler, Silhouette, Space
+
+# Resamples, by the most entries that the table of neighbours may have.
+RESAMPLES = ((1_000_000, 100), (5_000_000, 50), (np.inf, 20))
+
+
+def examine(
+    space: Space, clustering: Clustering[DbscanFit], silhouette: Silhouette, seed: int
+) -> DbscanEvidence:
+    workspace = _workspace(space, clustering, seed)
+    return DbscanEvidence(
+        k_distances=_k_distances(workspace),
+        suggestion=clustering.details.choice or choose_eps(workspace),
+        sensitivity=sensitivity_grid(workspace, clustering, silhouette.overall),
+        dbcv=dbcv_score(space, clustering.labels),
+    )
+
+
+def resampler(space: Space, clustering: Clustering[DbscanFit], seed: int) -> Resampler:
+    """A row drawn several times counts as often towards min_samples."""
+    workspace = _workspace(space, clustering, seed)
+    survey = workspace.survey
+    table, sites = survey.table, survey.table.sites
+    min_samples = survey.rescaled(workspace.min_samples)
+    labeller = Labeller(table, workspace.radius(clustering.details.eps))
+    coarser = labeller.labels(labeller.core(min(min_samples, table.width)))
+
+    def recluster(draws: Ints) -> Ints:
+        weights = np.bincount(sites.of_row, draws, len(sites)).astype(np.int64)
+        core = labeller.core(min_samples, weights)
+        return labeller.labels(core, present=weights > 0, coarser=coarser)[sites.of_row]
+
+    entries = max(table.neighbours.size, len(survey.rows))
+    resamples = next(count for most, count in RESAMPLES if entries <= most)
+    return Resampler(survey.rows, resamples, recluster)
+
+
+def _workspace(space: Space, clustering: Clustering[DbscanFit], seed: int) -> Workspace:
+    details = clustering.details
+    return details.workspace or Workspace(space, details.min_samples, seed)
+
+
+def _k_distances(workspace: Workspace) -> Floats | None:
+    if not 1 < workspace.min_samples <= len(workspace.points):
+        return None
+    by_site = workspace.table.k_distances(workspace.min_samples)
+    return workspace.in_user_units(np.sort(by_site[workspace.sites.of_row]))

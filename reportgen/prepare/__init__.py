@@ -1,0 +1,45 @@
+"""From the features to the `Space` that is clustered, by a chain of steps.
+
+A step is fitted to what the steps before it give. It then applies to any rows, so `assign` puts
+new samples through the same chain. Its `name` also picks its label on a figure's axis
+(the phrase `figure.axis.<name>`) and its lines of the repro script (`templates/repro/steps/`).
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from reportgen.prepare.scaling import fit_scaling
+from reportgen.results import Axis, Floats, Space, Step
+from reportgen.settings import Preparing
+
+SPACINGS = 4
+
+# Each gives its fitted step, or None where the settings do not ask for it.
+CHAIN: tuple[Callable[[Floats, Sequence[Axis], Preparing], Step | None], ...] = (fit_scaling,)
+
+
+def prepare(values: Floats, names: Sequence[str], settings: Preparing) -> Space:
+    """The space of the samples in `values`, whose columns are the features `names`."""
+    axes = tuple(Axis(name) for name in names)
+    error = _rounding_error(values)
+    steps = []
+    for fit_step in CHAIN:
+        step = fit_step(values, axes, settings)
+        if step is not None:
+            steps.append(step)
+            values, axes, error = step.apply(values), step.axes(axes), step.carry(error)
+    points = np.ascontiguousarray(values)
+    return Space(points, axes, tuple(steps), _order(settings), float(error.max()))
+
+
+def _order(settings: Preparing) -> float:
+    orders = {"manhattan": 1, "euclidean": 2, "chebyshev": np.inf, "minkowski": settings.p}
+    return float(orders[settings.metric])
+
+
+def _rounding_error(values: Floats) -> Floats:
+    """For each feature, a few float spacings of its largest value."""
+    # A whole number is held as it was typed, so only the others carry a rounding error.
+    largest = np.abs(np.where(values == np.rint(values), 0.0, values)).max(axis=0)
+    return SPACINGS * np.spacing(largest)

@@ -1,0 +1,42 @@
+"""`--normalization`: brings the features to a common scale."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.results import Axis, Floats
+from reportgen.settings import Preparing
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """(value − offset) / scale, feature by feature."""
+
+    name: str  # `standard`, `minmax` or `none`
+    offset: Floats
+    scale: Floats
+
+    def apply(self, values: Floats) -> Floats:
+        return (values - self.offset) / self.scale
+
+    def axes(self, axes: Sequence[Axis]) -> tuple[Axis, ...]:
+        return tuple(axis.after(self.name) for axis in axes)
+
+    def carry(self, error: Floats) -> Floats:
+        return error / self.scale
+
+
+def fit_scaling(values: Floats, axes: Sequence[Axis], settings: Preparing) -> Scaling:
+    low = values.min(axis=0)
+    match settings.normalization:
+        case "none":
+            offset, scale = np.zeros(len(axes)), np.ones(len(axes))
+        case "minmax":
+            offset, scale = low, values.max(axis=0) - low
+        case "standard":
+            above = values - low  # so that a large offset costs the sums no digits
+            offset, scale = low + above.mean(axis=0), above.std(axis=0)
+        case other:
+            raise ValueError(other)
+    return Scaling(settings.normalization, offset, np.where(scale > 0, scale, 1.0))
