@@ -172,7 +172,7 @@ def test_runs_at_the_same_time_get_folders_of_their_own(tmp_path):
     ("options", "advice"),
     [
         (("--eps", 0.001), "Check its units"),
-        (("--eps", 0.02), "Every sample is noise. Try --eps auto"),
+        (("--eps", 0.02), "--eps auto chooses the radius"),
         (("--eps", 0.12, "--min-samples", 2), "may be fragments"),
         (("--eps", 5), "only one cluster"),
         (("--min-samples", 2000), "exceeds the 750 rows"),

@@ -55,7 +55,7 @@ def reproduce(path, **options):
     """Runs the script, which exits unless the labels match. Gives the labels and the metrics."""
     folder, analysis, settings = bundle(path, **options)
     runpy.run_path(str(folder / SCRIPT), run_name="__main__")
-    book = CalamineWorkbook.from_path(folder / f"{settings.method}_repro.xlsx")
+    book = CalamineWorkbook.from_path(folder / f"{settings.method.name}_repro.xlsx")
     assert book.sheet_names == ["Labels", "Summary", "Metrics"]
     rows, summary, scores = (
         book.get_sheet_by_name(name, load_merged_cells=False).to_python(empty_as_none=True)[1:]

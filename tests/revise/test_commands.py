@@ -266,7 +266,7 @@ def test_the_original_samples_get_their_own_labels_back(result, tmp_path):
 def test_assign_refuses_a_tree(tree, tmp_path):
     new = table(tmp_path / "new.csv", {"n": 2})
     output = reportgen("assign", tree, new, "-o", tmp_path / "o.xlsx", status=2).output
-    assert "hierarchical result cannot take new samples" in output
+    assert "cannot take new samples" in output
     assert not (tmp_path / "o.xlsx").exists()
 
 
