@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from reportgen.messages import Message
 
 if TYPE_CHECKING:
+    from reportgen.analysis.gaps import Gaps, Verdict
     from reportgen.methods import AnyMethod
 
 Floats = NDArray[np.float64]
@@ -222,6 +223,12 @@ class Clustering(Generic[Details]):
         return np.bincount(self.labels[self.labels != NOISE], minlength=self.n_clusters)
 
     @property
+    def numbers(self) -> Ints:
+        """By label, the number that readers see: from 1, the largest cluster first."""
+        largest_first = np.argsort(-self.sizes, kind="stable")
+        return np.argsort(largest_first) + 1
+
+    @property
     def n_noise(self) -> int:
         return int(np.count_nonzero(self.labels == NOISE))
 
@@ -322,6 +329,7 @@ class Diagnostics:
     projection: Projection | None  # None up to two features
     groups: GroupComparison | None
     uniformity: Uniformity | None  # None where the table is too small to tell
+    gaps: "Gaps"
     traps: tuple[Finding, ...]
     evidence: Any  # the method's own type
 
@@ -334,3 +342,8 @@ class Analysis:
     clustering: Clustering[Any]
     silhouette: Silhouette
     diagnostics: Diagnostics | None  # None with --brief
+
+    @property
+    def verdict(self) -> "Verdict | None":
+        """Whether a gap in density was shown between clusters. None with --brief."""
+        return self.diagnostics.gaps.verdict if self.diagnostics else None

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from reportgen.analysis.gaps import find_gaps
 from reportgen.analysis.groups import compare_groups
 from reportgen.analysis.profiles import describe
 from reportgen.analysis.projection import project
@@ -55,6 +56,7 @@ def _diagnose(analysis: Analysis, preparing: Preparing, seed: int) -> Diagnostic
         projection=project(space.points),
         groups=None if dataset.groups is None else compare_groups(labels, dataset.groups),
         uniformity=compare_with_uniform(space, seed),
+        gaps=find_gaps(space.points, labels, space.order),
         traps=find_traps(dataset.values, dataset.feature_names, preparing.normalization != "none"),
         evidence=evidence,
     )

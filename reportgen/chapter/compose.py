@@ -16,7 +16,7 @@ from reportgen.document.escape import escape
 from reportgen.errors import Refusal, closest
 from reportgen.messages import Message
 from reportgen.methods import AnyMethod, Dbscan, Hierarchical
-from reportgen.results import Analysis
+from reportgen.results import Analysis, Ints
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.skeletons import Skeletons
 from reportgen.wording.values import Markdown, keyed
@@ -86,8 +86,9 @@ class Chapter:
     figures: Mapping[str, Figure]
 
     @classmethod
-    def of(cls, analysis: Analysis, settings: Settings) -> "Chapter":
-        c, method = Context(analysis, settings), presentation(settings.method)
+    def of(cls, analysis: Analysis, settings: Settings, numbers: Ints | None = None) -> "Chapter":
+        """`numbers` gives each label the number that readers see. By default they go by size."""
+        c, method = Context(analysis, settings, numbers), presentation(settings.method)
         live = {**SHARED_LIVE, **method.live}
         c.phrases.live = {name: keyed(name, value(c)) for name, value in live.items()}
         parts = method.parts | SHARED_PARTS

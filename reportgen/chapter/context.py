@@ -21,7 +21,7 @@ SMALL_TABLE = 50
 
 
 class Context(Voice):
-    def __init__(self, analysis: Analysis, settings: Settings) -> None:
+    def __init__(self, analysis: Analysis, settings: Settings, numbers: Ints | None = None) -> None:
         super().__init__(settings.writing)
         self.settings = settings
         self.analysis = analysis
@@ -29,6 +29,7 @@ class Context(Voice):
         self.clustering = analysis.clustering
         self.labels = analysis.clustering.labels
         self.sizes = analysis.clustering.sizes
+        self.numbers = analysis.clustering.numbers if numbers is None else np.asarray(numbers)
         self.n_samples, self.n_features = analysis.dataset.values.shape
         self.n_clusters = len(self.sizes)
         self.n_clustered = int(self.sizes.sum())
