@@ -198,6 +198,7 @@ def _superseded(settings: Settings, changes: Mapping[str, Any]) -> dict[str, Any
         kept = tuple(name for name in settings.reading.feature if name not in taken)
         if kept:
             values["feature"] = kept
+        values["log"] = tuple(name for name in settings.preparing.log if name not in taken)
     return values
 
 

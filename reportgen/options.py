@@ -103,6 +103,23 @@ def whole(least: int, most: int = LARGEST_COUNT, word: str = "") -> Number:
 
 
 @dataclass(frozen=True)
+class CountOrShare(Kind):
+    """A whole number from 1, a share below 1 (`0.85` or `85%`), or `none`."""
+
+    def parse(self, value: Any, called: str) -> float | str:
+        text = str(value).strip().casefold()
+        if text == "none":
+            return text
+        if re.fullmatch(r"[1-9][0-9]{0,8}", text):
+            return int(text)
+        if re.fullmatch(r"0?\.[0-9]*[1-9][0-9]*", text):
+            return float(text)
+        if re.fullmatch(r"[1-9][0-9]?(\.[0-9]+)?%", text):
+            return float(f"{text[:-1]}e-2")
+        raise Refusal(Message("options.count_or_share", option=called, value=str(value)))
+
+
+@dataclass(frozen=True)
 class Text(Kind):
     one_line: bool = False  # runs of white space become one space
 

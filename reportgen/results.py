@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from reportgen.messages import Message
 
 if TYPE_CHECKING:
+    from reportgen.analysis.components import Components
+    from reportgen.analysis.descriptors import Description
     from reportgen.analysis.gaps import Gaps, Verdict
     from reportgen.methods import AnyMethod
 
@@ -160,6 +162,11 @@ class Dataset:
     descriptors: tuple[Categories | Measurements, ...] = ()  # the --describe columns
     panel: Panel | None = None
     are_coordinates: bool = False  # the features are longitude, then latitude, in degrees
+
+    @property
+    def has_independent_rows(self) -> bool:
+        """Whether a test may take them so. A unit's years, or neighbouring places, are not."""
+        return not self.are_coordinates and (self.panel is None or self.panel.mode == "mean")
 
 
 @dataclass(frozen=True)
@@ -326,7 +333,7 @@ class Uniformity:
 class Diagnostics:
     profiles: Profiles
     stability: Stability | None  # None without clusters
-    projection: Projection | None  # None up to two features
+    projection: Projection | None  # None up to two features, and where they are components
     groups: GroupComparison | None
     uniformity: Uniformity | None  # None where the table is too small to tell
     gaps: "Gaps"
@@ -342,6 +349,8 @@ class Analysis:
     clustering: Clustering[Any]
     silhouette: Silhouette
     diagnostics: Diagnostics | None  # None with --brief
+    components: "Components | None" = None  # with --pca
+    descriptions: tuple["Description", ...] = ()  # of the --describe columns
 
     @property
     def verdict(self) -> "Verdict | None":

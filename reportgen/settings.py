@@ -13,6 +13,7 @@ from reportgen.options import (
     AnalysisId,
     Choice,
     ClusterNames,
+    CountOrShare,
     FilePath,
     Number,
     Several,
@@ -52,6 +53,8 @@ class Preparing:
     metric: str = option("euclidean", Choice(("euclidean", "manhattan", "chebyshev", "minkowski")))
     p: float = option(2.0, Number(1, 100), only_with=("metric", "minkowski"))
     normalization: str = option("standard", Choice(("standard", "none", "minmax")))
+    log: tuple[str, ...] = option((), Several(Text()), "NAME|auto|none")
+    pca: float | Literal["none"] = option("none", CountOrShare(), "X|none")
 
 
 @dataclass(frozen=True)

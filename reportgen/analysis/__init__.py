@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from reportgen.analysis.components import examine_components
+from reportgen.analysis.descriptors import describe_columns
 from reportgen.analysis.gaps import find_gaps
 from reportgen.analysis.groups import compare_groups
 from reportgen.analysis.profiles import describe
@@ -26,6 +28,11 @@ def analyse(
     stop_if_cancelled()
     widths = silhouette(space, clustering.labels, examining.seed)
     analysis = Analysis(dataset, space, method, clustering, widths, diagnostics=None)
+    analysis = replace(
+        analysis,
+        components=examine_components(analysis),
+        descriptions=describe_columns(dataset, clustering.labels),
+    )
     if examining.brief:
         return analysis
     return replace(analysis, diagnostics=_diagnose(analysis, preparing, examining.seed))
@@ -53,7 +60,7 @@ def _diagnose(analysis: Analysis, preparing: Preparing, seed: int) -> Diagnostic
     return Diagnostics(
         profiles=describe(dataset.values, labels),
         stability=stability,
-        projection=project(space.points),
+        projection=None if analysis.components else project(space.points),
         groups=None if dataset.groups is None else compare_groups(labels, dataset.groups),
         uniformity=compare_with_uniform(space, seed),
         gaps=find_gaps(space.points, labels, space.order),

@@ -9,6 +9,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from reportgen.prepare.logarithm import fit_logarithm
+from reportgen.prepare.rotation import fit_rotation
 from reportgen.prepare.scaling import fit_scaling
 from reportgen.results import Axis, Floats, Space, Step
 from reportgen.settings import Preparing
@@ -16,7 +18,11 @@ from reportgen.settings import Preparing
 SPACINGS = 4
 
 # Each gives its fitted step, or None where the settings do not ask for it.
-CHAIN: tuple[Callable[[Floats, Sequence[Axis], Preparing], Step | None], ...] = (fit_scaling,)
+CHAIN: tuple[Callable[[Floats, Sequence[Axis], Preparing], Step | None], ...] = (
+    fit_logarithm,
+    fit_scaling,
+    fit_rotation,
+)
 
 
 def prepare(values: Floats, names: Sequence[str], settings: Preparing) -> Space:

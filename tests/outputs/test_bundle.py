@@ -272,3 +272,11 @@ def test_many_features_far_from_the_origin(tmp_path):
 def test_points_that_are_all_within_eps(tmp_path):
     assert reproduce(table(tmp_path, blobs(6000)), eps=100.0)[1]["n_core"] == 6000
     assert "sklearn" not in (tmp_path / "result" / SCRIPT).read_text("utf-8")
+
+
+@pytest.mark.parametrize("rows", [5, 200])
+def test_logarithms_and_components(tmp_path, rows):
+    values = np.random.default_rng(0).lognormal(3, 1, (rows, 6)).round(2)
+    path = table(tmp_path, values)
+    first = path.read_text(encoding="utf-8").split(",")[1]
+    reproduce(path, method="hierarchical", clusters=3, log=first, pca=2)

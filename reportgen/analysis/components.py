@@ -1,0 +1,68 @@
+"""What a thesis reports of `--pca`: the loadings, the KMO measure and Bartlett's test."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.prepare.rotation import Rotation
+from reportgen.results import Analysis, Floats
+
+SINGULAR = 1e-10  # the least eigenvalue of a correlation matrix that can be inverted
+
+
+@dataclass(frozen=True)
+class Sphericity:
+    """Bartlett's test that the features are uncorrelated."""
+
+    chi_square: float
+    df: int
+    p: float
+
+
+@dataclass(frozen=True)
+class Components:
+    rotation: Rotation
+    loadings: Floats  # features × kept components: the correlation of each pair
+    is_singular: bool  # a feature follows from the others, so there is no KMO and no test
+    kmo: float | None
+    sphericity: Sphericity | None  # None also where the rows are not independent
+
+
+def examine_components(analysis: Analysis) -> Components | None:
+    """None unless the run clustered principal components."""
+    scaled = analysis.dataset.values
+    for step in analysis.space.steps:
+        if isinstance(step, Rotation):
+            return _examine(step, scaled, analysis.dataset.has_independent_rows)
+        scaled = step.apply(scaled)
+    return None
+
+
+def _examine(rotation: Rotation, scaled: Floats, is_independent: bool) -> Components:
+    rows, features = scaled.shape
+    both = np.corrcoef(scaled, rotation.apply(scaled), rowvar=False)
+    correlations, loadings = both[:features, :features], both[:features, features:]
+    if np.linalg.eigvalsh(correlations)[0] < SINGULAR:
+        return Components(rotation, loadings, True, None, None)
+    sphericity = bartlett(correlations, rows) if is_independent else None
+    return Components(rotation, loadings, False, kmo(correlations), sphericity)
+
+
+def kmo(correlations: Floats) -> float:
+    """The squared correlations, as a share of those and the squared partial correlations."""
+    inverse = np.linalg.inv(correlations)
+    partial = inverse / np.sqrt(np.outer(np.diag(inverse), np.diag(inverse)))
+    pairs = np.triu_indices(len(correlations), 1)
+    plain = float(np.square(correlations[pairs]).sum())
+    total = plain + float(np.square(partial[pairs]).sum())
+    return plain / total if total > SINGULAR else 0.5  # its limit as the correlations vanish
+
+
+def bartlett(correlations: Floats, rows: int) -> Sphericity:
+    from scipy.special import chdtrc
+
+    features = len(correlations)
+    factor = rows - 1 - (2 * features + 5) / 6
+    chi_square = max(0.0, -factor * float(np.linalg.slogdet(correlations).logabsdet))
+    df = features * (features - 1) // 2
+    return Sphericity(chi_square, df, float(chdtrc(df, chi_square)))

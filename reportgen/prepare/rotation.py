@@ -1,0 +1,64 @@
+"""`--pca`: replaces the scaled features by their leading principal components."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.errors import Refusal
+from reportgen.geometry.components import principal_axes
+from reportgen.messages import Message
+from reportgen.results import Axis, Floats
+from reportgen.settings import Preparing
+
+ROUNDING = 1e-12  # a component with less of the variance than this has none
+
+
+@dataclass(frozen=True)
+class Rotation:
+    """The scores keep their variances, so that distances within the kept components stay true."""
+
+    centre: Floats
+    coefficients: Floats  # features × kept components; each column has length 1
+    # Of all the components: of the correlation matrix if the features were standardised, and of
+    # their covariance matrix if not.
+    eigenvalues: Floats
+    name = "pca"
+
+    @property
+    def kept(self) -> int:
+        return self.coefficients.shape[1]
+
+    @property
+    def shares(self) -> Floats:
+        return self.eigenvalues / self.eigenvalues.sum()
+
+    def apply(self, values: Floats) -> Floats:
+        return (values - self.centre) @ self.coefficients
+
+    def axes(self, axes: Sequence[Axis]) -> tuple[Axis, ...]:
+        return tuple(Axis(f"PC{number + 1}", (self.name,)) for number in range(self.kept))
+
+    def carry(self, error: Floats) -> Floats:
+        return error @ np.abs(self.coefficients)
+
+
+def fit_rotation(values: Floats, axes: Sequence[Axis], settings: Preparing) -> Rotation | None:
+    if settings.pca == "none":
+        return None
+    rows, features = values.shape
+    if features < 2:
+        raise Refusal(Message("prepare.one_feature"))
+    centre = values.mean(axis=0)
+    squares, coefficients = principal_axes(values - centre)
+    shares = squares / squares.sum()
+    available = int(np.count_nonzero(shares > ROUNDING))
+    if settings.pca < 1:
+        kept = int(np.argmax(shares.cumsum() >= settings.pca - ROUNDING)) + 1
+    elif settings.pca <= available:
+        kept = int(settings.pca)
+    else:
+        raise Refusal(Message("prepare.too_many_components", asked=settings.pca, most=available))
+    # Standardising divides by n, so n again gives the eigenvalues of the correlation matrix.
+    divisor = rows if settings.normalization == "standard" else rows - 1
+    return Rotation(centre, coefficients[:, :kept], squares[:available] / divisor)
