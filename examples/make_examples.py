@@ -1,11 +1,11 @@
 """Writes the example tables again, from scikit-learn, and the source of the example chapter."""
 
-import csv
 import os
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from make_synthetic import write as write_columns
 from sklearn.datasets import load_iris, make_blobs
 
 import reportgen
@@ -14,9 +14,7 @@ HERE = Path(__file__).parent
 
 
 def write(name, header, rows):
-    # The byte-order mark makes Excel and WPS read the file as UTF-8.
-    with (HERE / name).open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows([header, *rows])
+    write_columns(name, dict(zip(header, zip(*rows, strict=True), strict=True)))
 
 
 points, _ = make_blobs(750, centers=[[1, 1], [-1, -1], [1, -1]], cluster_std=0.4, random_state=0)
