@@ -29,7 +29,6 @@ STYLE: dict[Any, Any] = {
     "axes.labelsize": NORMAL,
     "axes.titlesize": NORMAL,
     "figure.labelsize": NORMAL,
-    "axes.titley": 1.0,  # matplotlib's search for a free place is slow
     "axes.linewidth": 0.6,
     "axes.formatter.useoffset": False,
     "axes.formatter.limits": (-6, 10),

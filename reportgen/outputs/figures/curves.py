@@ -11,7 +11,8 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from reportgen.outputs.figures import canvas
-from reportgen.outputs.figures.canvas import CM, ROUND_STEPS, Entry
+from reportgen.outputs.figures.canvas import CM, ROUND_STEPS, WIDTH, Entry
+from reportgen.outputs.figures.lettering import wrap_title
 from reportgen.outputs.figures.names import name_columns
 from reportgen.outputs.figures.palette import DASHED, DOTTED, INK, MID_GREY, looks_of
 from reportgen.outputs.figures.specs import Level, LinePanels, ProfileLines, SortedCurve
@@ -55,7 +56,8 @@ def draw_line_panels(spec: LinePanels) -> Figure:
             plot.plot([spec.used] * len(ringed), ringed, "o", ms=7.5, fillstyle="none", color=INK)
         for line, name in _draw_levels(plot, panel.levels, [(OTHER, DOTTED)]):
             keys[name] = line
-        canvas.set_titles(plot, spec.x_label, panel.y_label, height)
+        plot.set_ylabel(wrap_title(panel.y_label, height))
+    figure.supxlabel(wrap_title(spec.x_label, 0.7 * WIDTH))
     canvas.add_legend(figure, [(line, name) for name, line in keys.items()])
     canvas.fit(figure, height)
     return figure

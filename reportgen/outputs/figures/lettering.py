@@ -66,8 +66,12 @@ def fits_whole(text: str, width: float, most_lines: int = 1, size: float = SMALL
 
 
 def wrap_evenly(text: str, width: float, most_lines: int, size: float = SMALL) -> str:
-    """As `wrap`, but two lines are of about the same length."""
-    even = 0.6 * width_of(one_line(text), size)
+    """As `wrap`, but two lines are of about the same length, or part before a unit in brackets."""
+    text = one_line(text)
+    even = 0.6 * width_of(text, size)
+    parts = [part.strip() for part in re.split(r"(?=[(（])", text, maxsplit=1)]
+    if most_lines > 1 and widest(parts, size) <= width < width_of(text, size):
+        return "\n".join(parts)
     if 0.6 * width < even < width and fits_whole(text, even, 2, size):
         width = even
     return wrap(text, width, most_lines, size)

@@ -47,7 +47,7 @@ def draw_scatter(spec: Scatter) -> Figure:
         width, height = PLAIN_WIDTH, PLAIN_HEIGHT
     figure, (plot,) = canvas.new_plots(width=width)
     looks, size = looks_of(spec.clusters), _marker_size(len(spec.labels))
-    points = _frame_points(plot, spec.points, margin=0.09 if is_named else 0.05)
+    points = _frame_points(plot, spec.points, margin=0.11 if is_named else 0.05)
     _draw_points(plot, points, spec.labels, looks, size, spec.kinds)
     plot.set_title(wrap_title(spec.title, 0.7 * width))
     canvas.set_titles(plot, spec.x_label, spec.y_label, height)

@@ -63,10 +63,11 @@ AWKWARD = {
     "neighbouring floats": scatter([[1, 0], [np.nextafter(1, 2), 0]], [0, 0]),
     "largest and smallest": scatter([[-1e50, 1e-50], [1e50, 3e-50]], [0, 1], title="title"),
     "row with offset": scatter_row(CLOUD + 1.7e6, [ROWS % 2] * 5, LONG, y_label=LONG),
+    "row with exponent": scatter_row(CLOUD * 1e12, [ROWS % 2] * 5, LONG),
     "row on one axis": scatter_row(CLOUD[:, :1], [ROWS * 0 - 1, ROWS % 2]),
     "flat curve": sorted_curve([0, 0], levels=[]),
     "cut curve": sorted_curve([*np.linspace(0, 1, 40), 1e50]),
-    "one count": line_panels([[1.0]] * 3, label=LONG),
+    "one count": line_panels([[1e-5]] * 3, label=LONG),
     "200 components": line_panels([1 / ROWS[1:201]], first=1, used=None),
     "thin silhouettes": silhouettes(WIDTHS, [*range(6), *[0] * 594], clusters=clusters(6, LONG)),
     "200 silhouettes": silhouettes(WIDTHS, ROWS % 200),
@@ -144,6 +145,11 @@ def named_everywhere(text):
 @pytest.mark.parametrize("text", ["$x$", "$\\oops{$", "_hidden", "a\\$%b&c", "-1"])
 def test_users_text_is_literal(text):
     assert [Drawn(spec).lines.count(text) for spec in named_everywhere(text)] == [6, 4, 3, 2]
+
+
+def test_a_title_that_needs_two_lines_breaks_before_its_unit():
+    drawn = Drawn(heatmap(1, 1, scale_label="与全体均值之差（标准差的倍数）"))
+    assert "与全体均值之差\n（标准差的倍数）" in drawn.words
 
 
 def test_control_characters_become_spaces():
