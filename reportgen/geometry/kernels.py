@@ -6,13 +6,19 @@ the points into tiles. It adds each distance to `by_tile[row, tile]` and to
 instructions, and keep the first compilation short.
 """
 
+import sys
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numba import njit, uint64
 
 from reportgen.results import Floats, Ints
+
+if sys.platform == "win32":
+    # numba needs MSVCP140.dll, which neither it nor Windows brings. scikit-learn loads its own.
+    import sklearn  # noqa: F401
+
+from numba import njit, uint64
 
 
 def _compiled(function: Callable[..., None]) -> Any:
