@@ -73,11 +73,26 @@ def test_one_cloud_is_a_typology(cloud):
         assert by_ward(values, clusters).verdict == "typology"
 
 
+def test_a_cluster_beside_the_line_does_not_fill_the_gap():
+    assert len(find_gaps(*blobs(4 * np.eye(30)[:8], 200), 2).groups) == 8
+
+
 def test_real_gaps_in_discrete_values_are_found():
     rng = np.random.default_rng(0)
     agreement = np.repeat([0.15, 0.85], 100)[:, None]
     assert by_ward(rng.binomial(4, agreement, (200, 8)) + 1.0, 2).verdict == "distinct"
     assert by_ward(rng.poisson(np.repeat([2, 30], 100)[:, None]) * 1.0, 2).verdict == "distinct"
+
+
+def test_a_rotation_does_not_turn_a_dummy_into_a_gap():
+    rng = np.random.default_rng(0)
+    dummy = rng.integers(2, size=400)
+    features = np.c_[rng.normal(size=(400, 2)), 2 * dummy]
+    points = features @ np.linalg.qr(rng.normal(size=(3, 3)))[0]
+    assert find_gaps(points, dummy, 2).verdict == "distinct"
+    (pair,) = find_gaps(points, dummy, 2, unrotated=features).pairs
+    assert pair.counts == find_gaps(features, dummy, 2).pairs[0].counts
+    assert not pair.apart
 
 
 def test_cells_by_hand():

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.analysis.gaps.cells import cell_extents
+from reportgen.analysis.gaps.cells import Cells
 from reportgen.analysis.gaps.line import MOST_OVERLAP, place_on_line
 from reportgen.analysis.gaps.paths import Paths
 from reportgen.analysis.gaps.results import (
@@ -31,9 +31,10 @@ __all__ = ["Counts", "Gaps", "Pair", "Verdict", "find_gaps"]
 NO_COUNTS = Counts(0, 0, 0, p_value=1.0, width=0.0)  # of two clusters with the same centre
 
 
-def find_gaps(points: Floats, labels: Ints, order: float) -> Gaps:
+def find_gaps(points: Floats, labels: Ints, order: float, unrotated: Floats | None = None) -> Gaps:
     """Tests each cluster against its nearest neighbour. `order` is that of the Minkowski distance.
 
+    Where the points are components or factors, `unrotated` holds the features they were made of.
     It takes no seed, so that the same table and clusters always get the same verdict.
     """
     rows = len(points)
@@ -46,7 +47,9 @@ def find_gaps(points: Floats, labels: Ints, order: float) -> Gaps:
         return Gaps(verdict, tuple((label,) for label in tested), (), too_small, least_size)
 
     sample = _shuffled_sample(points)
-    pairs = _test_pairs(working_points(points[sample], order), labels[sample], tested, order)
+    points = working_points(points[sample], order)
+    cells = Cells(points, None if unrotated is None else working_points(unrotated[sample], order))
+    pairs = _test_pairs(points, cells, labels[sample], tested, order)
     groups = _groups(tested, pairs)
     has_reach = any(pair.reach is not None for pair in pairs)
     return Gaps(
@@ -68,15 +71,16 @@ def _shuffled_sample(points: Floats) -> Ints:
     return rng.permutation(rows[np.lexsort(points[rows].T)])
 
 
-def _test_pairs(points: Floats, labels: Ints, tested: list[int], order: float) -> tuple[Pair, ...]:
+def _test_pairs(
+    points: Floats, cells: Cells, labels: Ints, tested: list[int], order: float
+) -> tuple[Pair, ...]:
     members = {label: np.flatnonzero(labels == label) for label in tested}
-    below, above = cell_extents(points)
     neighbours = _neighbours(points, members, order)
-    paths = Paths(points, below + above, order)
+    paths = Paths(points, cells, order)
     pairs = []
     for first, second in neighbours:
         rows = members[first], members[second]
-        line = place_on_line(points, (below, above), *rows)
+        line = place_on_line(points, cells, labels, *rows)
         pair = Pair(first, second, line.counts(len(neighbours)) if line else NO_COUNTS)
         if line and pair.shown_by(leniency=1):
             pair = replace(pair, contact=line.contact(pair.counts.width))

@@ -5,11 +5,36 @@ Nobody can answer 3.5 on a five-point scale, so the empty space between 3 and 4 
 
 import numpy as np
 
-from reportgen.results import Floats
+from reportgen.results import Floats, Ints
 
 # A value reaches at most this many times as far one way as the other, so that the edge of a real
 # gap does not fill it.
 MOST_LOPSIDED = 3
+
+
+class Cells:
+    """The box of values that each row stands for."""
+
+    def __init__(self, points: Floats, unrotated: Floats | None) -> None:
+        """A rotation hides that features are discrete, so the boxes come from before it."""
+        self._below, self._above = cell_extents(points if unrotated is None else unrotated)
+        # What one unit of each feature amounts to on the axes of `points`.
+        self._edges = np.eye(points.shape[1])
+        if unrotated is not None:
+            before, after = unrotated - unrotated.mean(axis=0), points - points.mean(axis=0)
+            self._edges = np.linalg.lstsq(before, after)[0]
+
+    def shadows(self, rows: Ints, direction: Floats) -> tuple[Floats, Floats]:
+        """How far the rows' boxes reach back and forth, as dot products with the direction."""
+        slopes = self._edges @ direction
+        rising, falling = np.maximum(slopes, 0), np.maximum(-slopes, 0)
+        below, above = self._below[rows], self._above[rows]
+        return below @ rising + above @ falling, above @ rising + below @ falling
+
+    def diagonals(self, rows: slice, order: float) -> Floats:
+        """The distance across each row's box."""
+        sides = (self._below[rows] + self._above[rows]) * np.linalg.norm(self._edges, order, axis=1)
+        return np.linalg.norm(sides, order, axis=1)
 
 
 def cell_extents(points: Floats) -> tuple[Floats, Floats]:

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reportgen.analysis.gaps.cells import Cells
 from reportgen.analysis.gaps.results import MOST_FILL, Counts
 from reportgen.geometry.distance import pairwise
-from reportgen.results import Flags, Floats, Ints
+from reportgen.results import NOISE, Flags, Floats, Ints
 
 WIDTHS = (1 / 2, 1 / 4, 1 / 8)  # of the regions, as shares of the distance between the centres
 TUBE_SHARE = 0.9  # the regions are slices of a tube, wide enough for this share of each cluster
+MOST_PARINGS = 10  # see `_clear_of_others`
 STEPS = 8  # places tried for a cluster's fullest region, per width of the region
 MOST_OVERLAP = 0.05  # a straight cut divides two clusters if it misplaces no more of either
 LEAST_CONTACT_ROWS = 3  # fewer rows at the boundary cannot join two clusters
@@ -81,7 +83,7 @@ class Line:
 
 
 def place_on_line(
-    points: Floats, extents: tuple[Floats, Floats], first: Ints, second: Ints
+    points: Floats, cells: Cells, labels: Ints, first: Ints, second: Ints
 ) -> Line | None:
     """None where the two clusters, given by their rows, have the same centre."""
     offsets = points - points[first].mean(axis=0)
@@ -94,17 +96,18 @@ def place_on_line(
     radius = max(np.quantile(squared_across[rows], TUBE_SHARE) for rows in (first, second))
     tube = np.flatnonzero(squared_across <= radius + 1e-9 * squared_length)
     sideways = offsets[tube] - np.outer(along[tube], direction)
+    is_member = np.isin(tube, first) | np.isin(tube, second)
+    kept = _clear_of_others(sideways, labels[tube], is_member)
+    tube, sideways = tube[kept], sideways[kept]
 
     along[first] = _without_own_pull(offsets[first], direction)
     along[second] = 1 - _without_own_pull(offsets[second] - direction, -direction)
     boundary, overlap = _boundary(along[first], along[second])
 
-    below, above = (extent[tube] for extent in extents)
-    rising = np.maximum(direction, 0) / squared_length
-    falling = np.maximum(-direction, 0) / squared_length
+    back, forth = cells.shadows(tube, direction / squared_length)
     return Line(
-        low=along[tube] - below @ rising - above @ falling,
-        high=along[tube] + above @ rising + below @ falling,
+        low=along[tube] - back,
+        high=along[tube] + forth,
         # Rounded, so that rows on one parallel to the line are equally far from it.
         sideways=np.round(sideways / np.sqrt(squared_length), 9),
         in_first=np.isin(tube, first),
@@ -112,6 +115,23 @@ def place_on_line(
         boundary=boundary,
         overlap=overlap,
     )
+
+
+def _clear_of_others(sideways: Floats, labels: Ints, is_member: Flags) -> Flags:
+    """The rows that remain when the tube is pared, along its whole length, towards other clusters.
+
+    With many features the tube is wide, and a third cluster beside the line would fill the gap.
+    Leaving out just that cluster's rows would instead make a hole in a single cloud.
+    """
+    kept = np.ones(len(labels), bool)
+    intruders = np.bincount(labels[~is_member & (labels != NOISE)])
+    for label in np.argsort(-intruders, kind="stable")[:MOST_PARINGS]:
+        if intruders[label] >= LEAST_CONTACT_ROWS:
+            towards = sideways[labels == label].mean(axis=0)
+            heights = sideways @ towards
+            edge = np.quantile(heights[is_member], 1 - MOST_OVERLAP)
+            kept &= heights <= max(edge, towards @ towards / 2)
+    return kept
 
 
 def _without_own_pull(offsets: Floats, direction: Floats) -> Floats:

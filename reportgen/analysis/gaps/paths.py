@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from reportgen.analysis.gaps.cells import Cells
 from reportgen.analysis.gaps.results import LEAST_ROWS, LINKED_ROWS
 from reportgen.geometry.distance import pairwise
 from reportgen.results import Floats, Ints
@@ -15,8 +16,8 @@ EASIEST_SHARE = 0.05  # of the paths between two clusters; a few misplaced rows 
 class Paths:
     """Paths from row to row. The rows must be in random order, as only the first are used."""
 
-    def __init__(self, points: Floats, cells: Floats, order: float) -> None:
-        self._points, self._cells, self._order = points[:LINKED_ROWS], cells[:LINKED_ROWS], order
+    def __init__(self, points: Floats, cells: Cells, order: float) -> None:
+        self._points, self._cells, self._order = points[:LINKED_ROWS], cells, order
 
     def reach(self, first: Ints, second: Ints) -> float | None:
         """The step needed to get from one cluster to the other, over the sparser one's spacing."""
@@ -42,7 +43,7 @@ class Paths:
         steps = pairwise(self._points, self._points, self._order)
         nearest = np.partition(steps, NEIGHBOURS, axis=1)[:, NEIGHBOURS]
         # Between discrete values, no step can be shorter than from one to the next.
-        spacings = np.maximum(nearest, np.linalg.norm(self._cells, self._order, axis=1))
+        spacings = np.maximum(nearest, self._cells.diagonals(slice(LINKED_ROWS), self._order))
         np.maximum(steps, spacings, out=steps)
         np.maximum(steps, spacings[:, None], out=steps)
         tree = linkage(squareform(steps, checks=False), "single")
