@@ -7,6 +7,7 @@ The tables are synthetic (eps_suite.py) and standardised; min_samples is 5, and 
 
 import eps_suite as suite
 import numpy as np
+import verdict_clouds as clouds
 
 from reportgen.geometry.agreement import adjusted_rand
 from reportgen.methods.dbscan import Dbscan
@@ -62,13 +63,14 @@ def main() -> None:
             row(f"**{title}** ({len(families) * len(seeds)})", np.mean(means, axis=0)), flush=True
         )
 
-    print()
-    rng = np.random.default_rng(1)
-    for name, draw in (("uniform", rng.uniform), ("one Gaussian", rng.normal)):
-        shapes = [(rows, features) for rows in (100, 400, 1600) for features in (2, 5)] * 5
-        fits = [fit(draw(size=shape)) for shape in shapes]
+    print("\n| One population | No structure found | Most clusters |\n|---|---|---|")
+    for cloud in (clouds.uniform, clouds.gaussian, clouds.skewed, clouds.likert, clouds.counts):
+        rng = np.random.default_rng(1)
+        shapes = [(rows, features) for rows in (100, 400, 3000) for features in (2, 5)] * 5
+        fits = [fit(cloud(rng, *shape)) for shape in shapes]
         silent = sum(not result.details.choice.found_structure for result in fits)
-        print(f"No structure found in {silent} of {len(fits)} tables: {name}")
+        most = max(result.n_clusters for result in fits)
+        print(f"| {cloud.__name__} | {silent} of {len(fits)} | {most} |")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,8 @@
 
 HDBSCAN, which needs no eps, first clusters the data with a least cluster size of 2% of the rows.
 Of the eps values on a grid whose DBSCAN labels agree best with HDBSCAN's, by the adjusted Rand
-index, the rule takes the one whose number of clusters is nearest to HDBSCAN's.
+index, the rule takes the one whose number of clusters is nearest to HDBSCAN's. It passes over
+values that give fragments, and values below the step of a discrete feature.
 """
 
 import math
@@ -16,6 +17,7 @@ from reportgen.geometry.distance import metric_arguments, pairwise
 from reportgen.geometry.index import TREE_FEATURES
 from reportgen.messages import Message
 from reportgen.methods.dbscan.findings import EpsChoice
+from reportgen.methods.dbscan.fragments import count_fragments, feature_steps, is_shattered
 from reportgen.methods.dbscan.labelling import Labeller
 from reportgen.methods.dbscan.workspace import Workspace
 from reportgen.progress import ticker
@@ -30,8 +32,10 @@ REFERENCE_ROWS = 2_000  # HDBSCAN sees at most this many; DBSCAN's labels are co
 GRID_SIZE = 24  # on a log scale, from the 5th percentile of the k-distances to twice the largest
 REFINEMENTS = 6  # further values, between the neighbours of the best one
 DIGITS = 2  # significant digits of every value tried
+ABOVE_STEP = 1.06  # so that rounding to those digits cannot take a value below the step
 NEAR_BEST = 0.02  # the index hardly notices fragments, so values this close count as equal
 LEAST_AGREEMENT = 0.6  # below this the rule has found no structure, and takes the knee instead
+KNEE_MULTIPLES = (1, 1.25, 1.5, 2, 3, 4)  # tried in turn where the knee gives fragments
 FALLBACK_EPS = 0.5  # where there is no k-distance curve at all
 
 
@@ -55,11 +59,13 @@ def choose_eps(workspace: Workspace) -> EpsChoice | None:
         return None
 
     sample = sites.of_row[sites.sample(REFERENCE_ROWS, workspace.seed)]
+    step = float(workspace.in_user_units(feature_steps(sites.points[sample])).max())
+    least = ABOVE_STEP * step
     sample_size = len(sample) if len(sample) < len(workspace.points) else None
     size = _least_cluster_size(len(sample), workspace.min_samples)
     if size and (references := _references(sites.points[sample], sites.order, size)):
         top = max(float(curve[-1]), float(workspace.in_user_units(table.distances[1]).max()))
-        grid = _spread(float(curve[len(curve) // 20]), 2 * top, GRID_SIZE)
+        grid = _spread(max(float(curve[len(curve) // 20]), least), 2 * max(top, least), GRID_SIZE)
         trials = _trials(workspace, grid, sample, references)
         best = grid.index(_best(trials))
         if trials[grid[best]].agreement < 1:
@@ -68,7 +74,9 @@ def choose_eps(workspace: Workspace) -> EpsChoice | None:
             trials |= _trials(workspace, closer, sample, references)
         if max(trials.values()).agreement >= LEAST_AGREEMENT:
             return EpsChoice(_best(trials), True, sample_size, size)
-    return EpsChoice(_rounded(knee(curve)), False, sample_size, size)
+    bend = _rounded(knee(curve))
+    eps = _with_fewest_fragments(workspace, bend if bend >= step else least)
+    return EpsChoice(eps, False, sample_size, size, knee=bend)
 
 
 def knee(curve: Floats) -> float:
@@ -114,24 +122,44 @@ def _spread(low: float, high: float, count: int) -> list[float]:
     return sorted({_rounded(math.exp(exponent)) for exponent in exponents})
 
 
+def _labels(workspace: Workspace, eps: float, coarser: Ints | None = None) -> Ints:
+    """DBSCAN's label for each site. Those at a larger eps, if given, save searches."""
+    table, k = workspace.survey.table, workspace.survey.rescaled(workspace.min_samples)
+    labeller = Labeller(table, workspace.radius(eps))
+    # Shared border points go by site, not by row, so that the order of the rows decides nothing.
+    precedence = np.arange(len(table.sites))
+    return labeller.labels(labeller.core(k), coarser=coarser, precedence=precedence)
+
+
 def _trials(
     workspace: Workspace, grid: Iterable[float], sample: Ints, references: list[Ints]
 ) -> dict[float, Trial]:
-    table, k = workspace.survey.table, workspace.survey.rescaled(workspace.min_samples)
-    # Shared border points go by site, not by row, so that the order of the rows decides nothing.
-    precedence = np.arange(len(table.sites))
+    of_row = workspace.survey.table.sites.of_row
     descending = sorted(grid, reverse=True)
     trials, labels = {}, None
     tick = ticker(Message("stage.eps"))
     for eps in descending:
-        labeller = Labeller(table, workspace.radius(eps))
-        labels = labeller.labels(labeller.core(k), coarser=labels, precedence=precedence)
-        trials[eps] = max(
-            Trial(adjusted_rand(labels[sample], other), abs(int(labels.max() - other.max())))
-            for other in references
-        )
+        labels = _labels(workspace, eps, coarser=labels)
+        if is_shattered(labels[of_row]):
+            trials[eps] = Trial(agreement=0, surplus=0)
+        else:
+            trials[eps] = max(
+                Trial(adjusted_rand(labels[sample], other), abs(int(labels.max() - other.max())))
+                for other in references
+            )
         tick(len(trials) / len(descending))
     return trials
+
+
+def _with_fewest_fragments(workspace: Workspace, start: float) -> float:
+    of_row = workspace.survey.table.sites.of_row
+    fragments = {}
+    for multiple in KNEE_MULTIPLES:
+        eps = _rounded(multiple * start)
+        fragments[eps] = count_fragments(_labels(workspace, eps)[of_row])
+        if not fragments[eps]:
+            break
+    return min(fragments, key=fragments.__getitem__)
 
 
 def _best(trials: dict[float, Trial]) -> float:

@@ -14,6 +14,9 @@ class EpsChoice:
     found_structure: bool  # False where the rule saw no clusters, and took the k-distance knee
     sample_size: int | None = None  # set where HDBSCAN ran on a sample of the rows
     reference_size: int | None = None  # HDBSCAN's least cluster size; None if it could not run
+    # Set where the rule fell back on the knee. eps is above it where the knee gave fragments, or
+    # was less than the step of a discrete feature.
+    knee: float | None = None
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from sklearn.datasets import make_blobs, make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score
 
 from reportgen.methods.dbscan.eps_choice import REFERENCE_ROWS, knee
+from reportgen.methods.dbscan.fragments import count_fragments, feature_steps, is_shattered
 from tests.methods.dbscan.cases import METRICS, Run, clumps
 
 CENTRES = [[0, 0], [10, 0], [0, 10]]
@@ -79,6 +80,55 @@ def test_uniform_data_has_no_structure_and_gets_the_knee():
     run = auto(np.random.default_rng(0).uniform(size=(1000, 4)))
     assert not run.details.choice.found_structure
     assert run.details.eps == float(f"{knee(run.evidence().k_distances):.2g}")
+
+
+def test_one_skewed_population_is_not_broken_into_fragments():
+    rng = np.random.default_rng(0)
+    run = auto(np.exp(rng.normal(size=(3000, 1)) + rng.normal(size=(3000, 2))))
+    assert (run.clustering.n_clusters, run.details.choice.found_structure) == (1, False)
+
+
+def test_the_knee_is_raised_until_the_fragments_are_gone():
+    values = np.random.default_rng(0).uniform(size=(3000, 2))
+    run = auto(values)
+    assert run.clustering.n_clusters == 1
+    assert auto(values, eps=run.details.choice.knee).clustering.n_clusters > 1
+
+
+def test_many_small_clusters_are_not_fragments():
+    lattice = [(10 * x, 10 * y) for x in range(8) for y in range(8)]
+    values, _ = make_blobs(1920, centers=lattice, random_state=0)
+    assert auto(values).clustering.n_clusters == 64
+
+
+def test_a_count_does_not_cut_the_table_into_slices():
+    rng = np.random.default_rng(0)
+    counts = rng.binomial(6, 0.5, 1000)
+    assert auto(np.c_[rng.normal(size=1000), counts]).clustering.n_clusters == 1
+    two_groups = rng.normal(np.repeat([0, 12], 500))
+    assert auto(np.c_[two_groups, counts]).clustering.sizes.tolist() == [500, 500]
+
+
+@pytest.mark.parametrize(
+    ("sizes", "noise", "fragments", "shattered"),
+    [
+        ([200, 6], 0, 1, True),
+        ([200, 200, 6, 6, 6, 6], 0, 4, False),
+        ([200, 200, 6, 6, 6, 6, 6], 0, 5, True),
+        ([2000, 2000, 6, 6, 6, 6, 6], 0, 5, False),
+        ([8, 8, 8], 5, 0, False),
+        ([8, 8, 8], 25, 0, True),
+        ([], 25, 0, False),
+    ],
+)
+def test_fragments_by_hand(sizes, noise, fragments, shattered):
+    labels = np.repeat(np.arange(-1, len(sizes)), [noise, *sizes])
+    assert (count_fragments(labels), is_shattered(labels)) == (fragments, shattered)
+
+
+def test_steps_by_hand():
+    scale, dummy, unique = np.tile([2, 4, 6, 8], 2), np.tile([0, 1], 4), np.arange(8)
+    assert feature_steps(np.c_[scale, dummy, unique] * 1.0).tolist() == [2, 0, 0]
 
 
 @pytest.mark.parametrize(("min_samples", "eps"), [(1, 3), (2, 3), (5, 0.5)])
