@@ -1,6 +1,7 @@
 """Finds one analysis's anchors in a Word file, and what each of them holds."""
 
 from collections import defaultdict
+from collections.abc import Set
 from dataclasses import dataclass, field
 
 from reportgen.document.package import Package
@@ -13,16 +14,21 @@ from reportgen.refresh.ooxml import (
     RUN,
     TABLE,
     Element,
+    P,
+    block_of,
     content_of,
     enclosing,
     is_live,
     paragraph_of,
     plain_text,
 )
+from reportgen.refresh.styles import Outline
 
 
 @dataclass(eq=False)
 class Anchor(Bookmark):
+    """A bookmark around something generated."""
+
     name: Name
     leaves: list[Element] = field(default_factory=list)  # those that are not deleted
     inner: list["Anchor"] = field(default_factory=list)
@@ -41,11 +47,19 @@ class Anchor(Bookmark):
     def paragraph(self) -> Element:
         return paragraph_of(self.leaves[0])
 
+    @property
+    def block(self) -> Element:
+        return block_of(self.leaves[0])
+
 
 class AnchoredText:
-    """The part of a file that one analysis generated."""
+    """The part of a file that one analysis generated, less any blocks that are `set_aside`."""
 
-    def __init__(self, package: Package, analysis: str) -> None:
+    def __init__(
+        self, package: Package, analysis: str, set_aside: Set[Element] = frozenset()
+    ) -> None:
+        self._set_aside = set_aside
+        self.outline = Outline(package)
         self.package = package
         self.analysis = analysis
         self.anchors: list[Anchor] = []  # those that hold something, in the order of the text
@@ -56,13 +70,31 @@ class AnchoredText:
         self.other_analyses: set[str] = set()
         self.has_newer_format = False
         self._slots: dict[tuple[str, str], list[Anchor]] = defaultdict(list)
-        for bookmark in bookmarks(package):
+        for bookmark in self.bookmarks():
             self._take(bookmark)
 
+    def covers(self, node: Element) -> bool:
+        return block_of(node) not in self._set_aside
+
+    def bookmarks(self) -> list[Bookmark]:
+        """All that there are now, anchors or not."""
+        # An editor may put a marker between two paragraphs, so the text decides where it lies.
+        return [b for b in bookmarks(self.package) if self.covers(next(b.extent(), b.start))]
+
+    def blocks(self) -> dict[Element, list[Anchor]]:
+        """The body's paragraphs and tables in order, each with the anchors that start in it."""
+        nodes = self.package.xml(self.package.main).iter(P, TABLE)
+        blocks: dict[Element, list[Anchor]] = {node: [] for node in nodes if block_of(node) is node}
+        for anchor in self.anchors:
+            blocks.get(anchor.block, []).append(anchor)
+        return blocks
+
     def of(self, *kinds: Kind) -> list[Anchor]:
+        """The anchors of these kinds."""
         return [anchor for anchor in self.anchors if anchor.name.kind in kinds]
 
     def at(self, kind: Kind, slot: str) -> list[Anchor]:
+        """The anchors of one slot: its values or cells, or the copies of its sentence."""
         return self._slots.get((kind, slot), [])
 
     def first(self, kind: Kind, slot: str, part: str | None = None) -> Anchor | None:

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import count, pairwise
+from itertools import chain, count
 
 from reportgen.document.package import Package
 from reportgen.refresh.names import STOPS, Kind, Name, base36
+from reportgen.refresh.nesting import Pairing, restore_nesting
 from reportgen.refresh.ooxml import (
     END,
     ID,
@@ -17,26 +18,17 @@ from reportgen.refresh.ooxml import (
     START,
     Element,
     P,
-    content_of,
     element,
     enclosing,
     plain_text,
     remove,
 )
 
-# How deep an anchor lies among those that start with it. Other bookmarks are outermost.
-_INNERMOST = 3
-_DEPTHS: dict[str, int] = {
-    Kind.CAPTION: 1,
-    Kind.SENTENCE: 2,
-    Kind.CELL: 2,
-    Kind.VALUE: _INNERMOST,
-    Kind.REFERENCE: _INNERMOST,
-}
-
 
 @dataclass(eq=False)
 class Bookmark:
+    """A bookmark's two markers, and the part of the file that they are in."""
+
     start: Element
     end: Element
     story: str
@@ -91,100 +83,48 @@ class BookmarkMaker:
 
 
 def bookmarks(package: Package) -> Iterator[Bookmark]:
-    """Each end closes the latest start with its ID, since merged files repeat IDs."""
+    """Every bookmark that has both its ends, in the order of the text."""
     for story in package.stories():
-        found: list[Bookmark] = []
-        unclosed: dict[str | None, list[Bookmark]] = defaultdict(list)
-        for marker in package.xml(story).iter(START, END):
-            if marker.tag == START:
-                found.append(Bookmark(marker, marker, story))
-                unclosed[marker.get(ID)].append(found[-1])
-            elif waiting := unclosed[marker.get(ID)]:
-                bookmark = waiting.pop()
-                # A text box is a story of its own, held in a run.
-                if enclosing(bookmark.start, RUN) is enclosing(marker, RUN):
-                    bookmark.end = marker
-        for waiting in unclosed.values():
-            for bookmark in waiting:
-                _close_sentence(bookmark)
-        found = [bookmark for bookmark in found if bookmark.end is not bookmark.start]
-        _Nesting(package.xml(story)).restore(found)
-        yield from found
+        root = package.xml(story)
+        ends = restore_nesting(root, _as_written(root))
+        yield from (
+            Bookmark(start, ends[start], story) for start in list(root.iter(START)) if start in ends
+        )
 
 
-def _close_sentence(bookmark: Bookmark) -> None:
+def _as_written(story: Element) -> Pairing:
+    """Each end closes the latest start with its ID, since merged files repeat IDs."""
+    ends: Pairing = {}
+    unclosed: dict[str | None, list[Element]] = defaultdict(list)
+    for marker in story.iter(START, END):
+        waiting = unclosed[marker.get(ID)]
+        if marker.tag == START:
+            waiting.append(marker)
+        elif waiting:
+            start = waiting.pop()
+            # A text box is a story of its own, held in a run.
+            if enclosing(start, RUN) is enclosing(marker, RUN):
+                ends[start] = marker
+    for start in chain.from_iterable(unclosed.values()):
+        if _is_sentence(start) and enclosing(start, P) is not None:
+            ends[start] = _close_sentence(start)
+    return ends
+
+
+def _close_sentence(start: Element) -> Element:
     """A sentence that has lost its end marker reaches to its full stop, or to the next sentence."""
-    if _kind(bookmark.start) != Kind.SENTENCE or enclosing(bookmark.start, P) is None:
-        return
-    last = bookmark.start
-    for node in bookmark.start.itersiblings():
-        if _kind(node) == Kind.SENTENCE:
+    last = start
+    for node in start.itersiblings():
+        if _is_sentence(node):
             break
         last = node
         if plain_text([node]).endswith(STOPS) and not plain_text(node.itersiblings())[:1].isdigit():
             break
-    bookmark.end = element("bookmarkEnd", id=bookmark.start.get(ID, ""))
-    last.addnext(bookmark.end)
+    end = element("bookmarkEnd", id=start.get(ID, ""))
+    last.addnext(end)
+    return end
 
 
-class _Nesting:
-    """docxcompose gives the first end to the first start, and so on, so a sentence ends where its
-    first value did. Every end is still in its place, and is given back to its own start."""
-
-    def __init__(self, story: Element) -> None:
-        self._place: dict[Element, int] = {}  # the runs and formulas before each marker, in order
-        passed = 0
-        for node in story.iter(START, END, *LEAVES):
-            if node.tag in LEAVES:
-                passed += bool(content_of(node))
-            else:
-                self._place[node] = passed
-        self._order = {marker: index for index, marker in enumerate(self._place)}
-
-    def restore(self, found: list[Bookmark]) -> None:
-        groups: list[list[Bookmark]] = []  # of bookmarks that overlap
-        reach = -1
-        for bookmark in sorted(found, key=self._span):
-            first, last = self._span(bookmark)
-            if first < last:
-                if first >= reach:
-                    groups.append([])
-                groups[-1].append(bookmark)
-                reach = max(reach, last)
-        for group in filter(self._is_renumbered, groups):
-            self._nest(group)
-
-    def _span(self, bookmark: Bookmark) -> tuple[int, int]:
-        return self._place[bookmark.start], self._place[bookmark.end]
-
-    def _is_renumbered(self, group: list[Bookmark]) -> bool:
-        """None lies within another, and a value runs on past the end of its sentence."""
-        pairs = list(pairwise(group))
-        return all(self._place[a.end] <= self._place[b.end] for a, b in pairs) and any(
-            self._place[b.start] < self._place[a.end] < self._place[b.end]
-            and 0 < _depth(a) < _depth(b) == _INNERMOST
-            for a, b in pairs
-        )
-
-    def _nest(self, group: list[Bookmark]) -> None:
-        owners = {marker: each for each in group for marker in (each.start, each.end)}
-        unclosed: list[Bookmark] = []
-        for marker in sorted(owners, key=self._order.__getitem__):
-            if marker.tag == START:
-                unclosed.append(owners[marker])
-                continue
-            # An editor may since have put the markers at one place in another order.
-            earlier = [b for b in unclosed if self._place[b.start] < self._place[marker]]
-            bookmark = max(earlier or unclosed, key=lambda b: (self._place[b.start], _depth(b)))
-            unclosed.remove(bookmark)
-            bookmark.end = marker
-            marker.set(ID, bookmark.start.get(ID, ""))
-
-
-def _depth(bookmark: Bookmark) -> int:
-    return _DEPTHS.get(_kind(bookmark.start), 0)
-
-
-def _kind(start: Element) -> str:
+def _is_sentence(start: Element) -> bool:
     name = Name.parse(start.get(NAME, ""))
-    return name.kind if name else ""
+    return name is not None and name.kind == Kind.SENTENCE

@@ -26,6 +26,7 @@ from reportgen.refresh.ooxml import (
     element,
     enclosing,
     leaves_in,
+    paragraph_of,
     plain_text,
     put_after,
     remove,
@@ -43,6 +44,8 @@ _W14 = "{http://schemas.microsoft.com/office/word/2010/wordml}"
 
 
 class Comments:
+    """Adds the comments that apply, and takes back those that no longer do."""
+
     def __init__(
         self,
         thesis: AnchoredText,
@@ -85,11 +88,18 @@ class Comments:
         # Word keeps a text box's text twice, and takes no comment in it: the box gets one.
         box = enclosing(anchor.start, RUN)
         start, end = (anchor.start, anchor.end) if box is None else (box, box)
-        if not earlier and (name, start) not in self._added:
+        if not earlier and (name, start) not in self._added and not self._is_there(name, start):
             self._added.add((name, start))
             reason = Message(f"refresh.reason.{key}")
             self._report.comments.append(Comment(self._quoted(anchor), reason, text))
             self._add(start, end, name, text)
+
+    def _is_there(self, name: Name, start: Element) -> bool:
+        """Whether the paragraph has this comment, though an editor has dropped its note."""
+        if self._thesis.notes:
+            return False
+        ids = {comment.get(ID) for comment in self._by_text.get(name.text, ())}
+        return any(node.get(ID) in ids for node in paragraph_of(start).iter(*_IN_TEXT))
 
     def _quoted(self, anchor: Anchor) -> str:
         """A cell alone, such as "0", would not tell the student where to look."""
@@ -100,6 +110,7 @@ class Comments:
         return " | ".join(map(plain_text, cells))
 
     def finish(self) -> None:
+        """Takes back the earlier comments that this refresh has not asked for."""
         outdated = [
             note
             for note in self._thesis.notes

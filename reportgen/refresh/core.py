@@ -27,6 +27,7 @@ from reportgen.refresh.renumbering import Renumbering
 from reportgen.refresh.roster import Roster
 from reportgen.refresh.sentences import update_sentences
 from reportgen.refresh.tables import update_tables
+from reportgen.refresh.twin_chapters import narrowed, pick_chapter
 from reportgen.refresh.unanchored import flag_copies
 
 
@@ -39,7 +40,13 @@ def refresh(
     """
     fresh = read_anchors(report, analysis)
     with _refusing_damage(thesis):
-        job = Job(read_anchors(thesis, analysis), fresh, words)
+        text = read_anchors(thesis, analysis)
+        chapter = pick_chapter(text, fresh, thesis)
+        if chapter:
+            text = narrowed(text, chapter)
+        job = Job(text, fresh, words)
+        if chapter:
+            job.notice(Message("refresh.notice.one_of_twins", title=chapter.title))
         _update(job, words)
     if job.track.changed:
         job.thesis.package.save(output)
@@ -112,7 +119,7 @@ def _update(job: Job, words: Words) -> None:
 def _record(job: Job, placed: set[str]) -> None:
     """The roster gains what was inserted and loses what the result dropped. What the student
     deleted stays on it, and so stays deleted."""
-    if job.roster.pages:
+    if job.roster.is_usable:
         present = {anchor.name.slot for anchor in job.thesis.anchors if anchor.name.is_unit}
         for slot in sorted(present | placed):
             if slot in job.fresh_roster:
@@ -138,6 +145,10 @@ def _rewrite(job: Job, roster: Roster, pages: list[Bookmark]) -> None:
 def _add_notices(job: Job) -> None:
     if job.report.changes:
         job.notice(Message("refresh.notice.own_text"))
+    rosters = (job.roster, *job.table_rosters)
+    is_inserted = any(how == "inserted" for _, how in job.report.changes)
+    if is_inserted and any(roster.is_usable and not roster.pages for roster in rosters):
+        job.notice(Message("refresh.notice.rosters_dropped"))
     if job.copier.dropped_footnote:
         job.notice(Message("refresh.notice.footnotes"))
     if job.track.has_formulas and not job.track.is_for_word:

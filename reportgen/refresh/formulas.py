@@ -1,8 +1,11 @@
 """Formulas in tracked changes, which Word and LibreOffice read differently."""
 
+import re
 from collections.abc import Callable
 from difflib import SequenceMatcher
+from unicodedata import normalize
 
+from reportgen.refresh.names import digest
 from reportgen.refresh.ooxml import (
     MATH,
     REMOVALS,
@@ -12,9 +15,11 @@ from reportgen.refresh.ooxml import (
     M,
     content_of,
     element,
+    enclosing,
     leaves_in,
 )
 
+_KEPT_BY_EDITORS = re.compile("[0-9A-Za-z+=<>≤≥]")
 _FORM = tuple(
     M + tag for tag in ("acc", "bar", "d", "f", "nary", "num", "den", "rad", "sub", "sup", "t")
 )
@@ -40,6 +45,13 @@ def shared_formulas(old: list[Element], new: list[Element]) -> dict[Element, Ele
         for first, second, size in matcher.get_matching_blocks()
         for step in range(size)
     }
+
+
+def fingerprint(formula: Element) -> str:
+    """A digest of the formula's letters, digits and signs, less what editors rewrite on saving."""
+    texts = (text for text in formula.iter(f"{M}t") if enclosing(text, *REMOVALS) is None)
+    characters = normalize("NFKC", "".join(text.text or "" for text in texts))
+    return digest("".join(sorted(_KEPT_BY_EDITORS.findall(characters))))
 
 
 def has_objects(formula: Element) -> bool:

@@ -6,7 +6,7 @@ from reportgen.refresh.bookmarks import BookmarkMaker
 from reportgen.refresh.comments import Comments, Words
 from reportgen.refresh.copying import Copier
 from reportgen.refresh.formulas import shared_formulas
-from reportgen.refresh.names import Kind, base36
+from reportgen.refresh.names import HEADING, Kind, base36
 from reportgen.refresh.ooxml import Element, leaves_in, plain_text
 from reportgen.refresh.outcome import RefreshReport, Typed
 from reportgen.refresh.roster import CHAPTER, Roster
@@ -14,11 +14,15 @@ from reportgen.refresh.tracking import Tracker
 
 
 class Job:
+    """The two files, the tools that edit the thesis, and what one step tells the next."""
+
     def __init__(self, thesis: AnchoredText, fresh: AnchoredText, words: Words) -> None:
         self.thesis, self.fresh = thesis, fresh
         self.newest = max(anchor.name.generation for anchor in thesis.anchors)
         self.generation = base36(int(self.newest, 36) + 1, 2)
-        self.roster = Roster(thesis.roster_pages, CHAPTER, self.newest)
+        # Each section opens with a roster, so a file with several headings should have one.
+        headings = [old for old in thesis.of(Kind.SENTENCE) if old.name.case == HEADING]
+        self.roster = Roster(thesis.roster_pages, CHAPTER, self.newest, expected=len(headings) > 2)
         self.fresh_roster = Roster(fresh.roster_pages, CHAPTER, self.newest)
         self.table_rosters: list[Roster] = []
 

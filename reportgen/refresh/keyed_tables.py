@@ -121,7 +121,9 @@ class KeyedTable:
         pages = [
             page for page in pages if not any(map(is_deleted_row, page.start.iterancestors(ROW)))
         ]
-        return Roster(pages, TABLE_PAGE, newest)
+        corner = self.rows[0].cells[:1]  # where the first copy is written
+        expected = any(anchor.name.part == HEADER for cell in corner for anchor in cell.anchors)
+        return Roster(pages, TABLE_PAGE, newest, expected=expected)
 
 
 def read_tables(chapter: AnchoredText) -> tuple[list[KeyedTable], list[Anchor]]:

@@ -1,13 +1,16 @@
 """Updates figures and equations, and deletes the captions of what is gone."""
 
 import re
+from collections import defaultdict
 from copy import deepcopy
 
 from reportgen.document.package import Package
 from reportgen.refresh.anchors import Anchor
+from reportgen.refresh.formulas import fingerprint
 from reportgen.refresh.job import Job
 from reportgen.refresh.names import NONE, Kind
 from reportgen.refresh.ooxml import (
+    CELL,
     EMBED,
     MATH,
     PPR,
@@ -50,19 +53,45 @@ def update_figures(job: Job) -> None:
 
 
 def update_equations(job: Job) -> None:
+    # One equation has several versions where LibreOffice has kept both sides of an earlier change,
+    # or Word has merged them into one formula.
+    places: dict[tuple[str, Element], list[Anchor]] = defaultdict(list)
     for old in job.thesis.of(Kind.EQUATION):
-        new = job.fresh.first(Kind.EQUATION, old.name.slot)
-        formulas = [leaf for leaf in old.leaves if leaf.tag in MATH]
+        cell = enclosing(old.paragraph, CELL)
+        places[old.name.slot, old.paragraph if cell is None else cell].append(old)
+    for (slot, _), versions in places.items():
+        new = job.fresh.first(Kind.EQUATION, slot)
         if new is None:
-            _delete_equation(job, old, formulas)
-        elif new.name.source != old.name.source:
-            # LibreOffice keeps both the old and the new formula of an earlier refresh.
-            twins = job.thesis.at(Kind.EQUATION, old.name.slot)
-            twins = [twin for twin in twins if twin.paragraph is old.paragraph]
-            if old is twins[-1] and all(twin.name.source != new.name.source for twin in twins):
-                job.track.insert_after(old.end, job.copier.inlines(new, like=old))
-            job.track.delete(formulas)
-            job.count("equation", "replaced")
+            for old in versions:
+                _delete_equation(job, old)
+        elif any(old.name.source != new.name.source for old in versions):
+            _replace_equation(job, versions, new)
+
+
+def _replace_equation(job: Job, versions: list[Anchor], new: Anchor) -> None:
+    formulas = list(dict.fromkeys(formula for old in versions for formula in _formulas(old)))
+    current = [
+        formula
+        for old in versions
+        for formula in _formulas(old)
+        if old.name.source == new.name.source
+        and fingerprint(formula) == fingerprint(_formulas(new)[0])
+    ]
+    outdated = [formula for formula in formulas if formula not in current[:1]]
+    if not outdated:
+        return
+    job.count("equation", "replaced")
+    job.track.delete(outdated)
+    if not current:
+        last = versions[-1]
+        insertion = job.track.insert_after(last.end, job.copier.inlines(new, like=last))
+        # Word merges two display formulas that share a paragraph.
+        if job.track.is_for_word and not all(map(job.track.is_withdrawn, _formulas(last))):
+            job.track.break_before(insertion)
+
+
+def _formulas(equation: Anchor) -> list[Element]:
+    return [leaf for leaf in equation.leaves if leaf.tag in MATH]
 
 
 def update_captions(job: Job) -> None:
@@ -85,10 +114,10 @@ def _delete_label(job: Job, caption: Anchor) -> None:
     job.track.delete_if_empty(caption.paragraph)
 
 
-def _delete_equation(job: Job, old: Anchor, formulas: list[Element]) -> None:
+def _delete_equation(job: Job, old: Anchor) -> None:
     job.count("equation", "deleted")
     row = enclosing(old.paragraph, ROW)
-    job.track.delete(formulas)
+    job.track.delete(_formulas(old))
     if row is None:
         job.track.delete_if_empty(old.paragraph)
     elif _NUMBER.fullmatch(job.remaining_text(row)):

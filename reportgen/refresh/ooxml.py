@@ -7,9 +7,9 @@ from lxml import etree
 
 from reportgen.document import wordml
 
-Element = etree._Element
+Element = wordml.Element
 
-MAIN, RELATIONSHIPS = wordml.W, wordml.R
+MAIN = wordml.W
 W = f"{{{MAIN}}}"
 M = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 WP = "{http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing}"
@@ -22,7 +22,7 @@ INS, DEL = f"{W}ins", f"{W}del"
 START, END = f"{W}bookmarkStart", f"{W}bookmarkEnd"
 FIELD_CHAR, INSTRUCTION, SIMPLE_FIELD = f"{W}fldChar", f"{W}instrText", f"{W}fldSimple"
 ID, NAME, VAL = f"{W}id", f"{W}name", f"{W}val"
-EMBED = f"{{{RELATIONSHIPS}}}embed"
+EMBED = f"{{{wordml.R}}}embed"
 
 MATH = (f"{M}oMathPara", f"{M}oMath")
 LEAVES = (RUN, *MATH)
@@ -86,6 +86,11 @@ def enclosing(node: Element, *tags: str) -> Element | None:
 def paragraph_of(leaf: Element) -> Element:
     paragraph = enclosing(leaf, P)
     return leaf if paragraph is None else paragraph
+
+
+def block_of(node: Element) -> Element:
+    """The outermost paragraph or table that holds a node, or else the node itself."""
+    return [node, *node.iterancestors(P, TABLE)][-1]
 
 
 def leaves_in(node: Iterable[Element]) -> Iterator[Element]:

@@ -108,8 +108,7 @@ def _is_here(job: Job, new: Anchor) -> bool:
 
 def _is_new(job: Job, new: Anchor) -> bool:
     slot = new.name.slot
-    is_unlisted = bool(job.roster.pages) and slot not in job.roster
-    return slot in job.moved or (is_unlisted and not _is_here(job, new))
+    return slot in job.moved or (job.roster.is_new(slot) and not _is_here(job, new))
 
 
 def _insert_sentences(job: Job, block: _Block) -> set[str]:
@@ -198,7 +197,7 @@ def _list_the_rest(job: Job, blocks: list[_Block], placed: set[str]) -> None:
         for unit in block.units
         if unit.name.slot not in placed and not _is_here(job, unit)
     ]
-    if absent and not job.roster.pages:
+    if absent and not job.roster.is_usable:
         job.notice(Message("refresh.notice.no_roster"))
     for unit in absent:
         slot = unit.name.slot

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from reportgen.refresh.anchors import Anchor, AnchoredText
 from reportgen.refresh.fields import fields_in
@@ -37,12 +37,16 @@ def recognise(chapter: AnchoredText) -> None:
     owners: Owners = {}
     inner = chapter.of(Kind.VALUE, Kind.REFERENCE)
     outer = chapter.of(Kind.SENTENCE, Kind.CELL)
+    overgrown = _confine(chapter)
     for anchor in inner:
-        is_as_made = _fit(anchor, {}) if anchor.name.text != NONE else _has_its_words(anchor)
+        if anchor.name.text == NONE:
+            is_as_made = _has_its_words(anchor)
+        else:
+            is_as_made = _fit(anchor, {}, only_at_start=anchor in overgrown)
         anchor.intact = is_as_made and not _holds_a_citation_field(anchor)
         owners.update(dict.fromkeys(anchor.leaves, anchor))
     for anchor in outer:
-        anchor.intact = _fit(anchor, owners)
+        anchor.intact = _fit(anchor, owners, only_at_start=anchor in overgrown)
         anchor.inner = list(dict.fromkeys(owners[leaf] for leaf in anchor.leaves if leaf in owners))
         for child in anchor.inner:
             child.outer = anchor
@@ -53,14 +57,34 @@ def recognise(chapter: AnchoredText) -> None:
         _seat(anchor)
 
 
-def _fit(anchor: Anchor, owners: Owners) -> bool:
+def _confine(chapter: AnchoredText) -> set[Anchor]:
+    """Cuts back, and returns, each value or cell that runs on into the next anchor.
+
+    Its end marker is in a wrong place, so only its start says where its text is.
+    """
+    overgrown = set()
+    for anchor, following in pairwise(chapter.anchors):
+        is_innermost = anchor.name.kind in (Kind.VALUE, Kind.REFERENCE) or (
+            anchor.name.kind == following.name.kind == Kind.CELL
+        )
+        first = next(filter(content_of, following.leaves), None)
+        if is_innermost and first is not None and first in anchor.leaves:
+            own = list(filter(content_of, anchor.leaves[: anchor.leaves.index(first)]))
+            if own:
+                own[-1].addnext(anchor.end)
+                _reread(anchor)
+                overgrown.add(anchor)
+    return overgrown
+
+
+def _fit(anchor: Anchor, owners: Owners, *, only_at_start: bool) -> bool:
     """Whether the generated text is there, perhaps beside more that was typed at an edge."""
     pieces = list(_pieces(_reread(anchor), owners))
     content = "".join(content for _, content in pieces)
     text = squeezed(content)
     if digest(text) == anchor.name.text:
         first, last = 0, len(text)
-    elif window := _window(anchor, text):
+    elif window := _window(anchor, text, only_at_start):
         first, last = window
     else:
         return False
@@ -88,15 +112,20 @@ def _pieces(leaves: list[Element], owners: Owners) -> Iterator[Piece]:
             yield from (([leaf], content) for leaf in group if (content := content_of(leaf)))
 
 
-def _window(anchor: Anchor, text: str) -> tuple[int, int] | None:
+def _window(anchor: Anchor, text: str, only_at_start: bool) -> tuple[int, int] | None:
+    """Where the generated text lies within a longer one."""
     length = int(anchor.name.length, 36)
     spare = len(text) - length
-    for first in (spare, *range(min(spare, _LONGEST_SEARCH))) if spare > 0 else ():
+    if spare <= 0:
+        return None
+    for first in [0] if only_at_start else [spare, *range(min(spare, _LONGEST_SEARCH))]:
         last = first + length
-        if digest(text[first:last]) == anchor.name.text and (
-            anchor.name.kind != Kind.SENTENCE
-            or all(cut in (0, len(text)) or text[:cut].endswith(STOPS) for cut in (first, last))
-        ):
+        if digest(text[first:last]) != anchor.name.text:
+            continue
+        # Words typed against a sentence reword it; a whole sentence typed beside it does not.
+        starts_a_sentence = first == 0 or text[:first].endswith(STOPS)
+        ends_a_sentence = last == len(text) or text[:last].endswith(STOPS)
+        if anchor.name.kind != Kind.SENTENCE or (starts_a_sentence and ends_a_sentence):
             return first, last
     return None
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from reportgen.messages import Message
 from reportgen.refresh.anchors import AnchoredText
-from reportgen.refresh.bookmarks import Bookmark, bookmarks
+from reportgen.refresh.bookmarks import Bookmark
 from reportgen.refresh.fields import Field, field_runs, fields_in, spell_out
 from reportgen.refresh.job import Job
 from reportgen.refresh.names import Kind, Name
@@ -21,6 +21,7 @@ from reportgen.refresh.ooxml import (
     Element,
     P,
     W,
+    content_of,
     enclosing,
     leaves_in,
     paragraph_of,
@@ -77,7 +78,7 @@ class Renumbering:
     def _read(self) -> dict[Element, _Label]:
         labels = {}
         for bookmark in _labels(self._job.thesis):
-            leaves = list(filter(self._job.track.remains, bookmark.extent()))
+            leaves = _own_leaves(list(filter(self._job.track.remains, bookmark.extent())))
             if text := plain_text(leaves):
                 fields = {field.kind: field for field in fields_in(leaves)}
                 labels[bookmark.start] = _Label(bookmark.start.get(NAME, ""), text, fields)
@@ -130,7 +131,7 @@ class Renumbering:
                 self._show(field, target.text, target.name)
 
     def _references(self, chapter: AnchoredText) -> Iterator[tuple[Name, Field]]:
-        for bookmark in bookmarks(chapter.package):
+        for bookmark in chapter.bookmarks():
             name = Name.parse(bookmark.start.get(NAME, ""))
             if name and (name.analysis, name.kind) == (chapter.analysis, Kind.REFERENCE):
                 fields = fields_in(filter(self._job.track.remains, bookmark.extent()))
@@ -167,7 +168,19 @@ class Renumbering:
 
 
 def _labels(chapter: AnchoredText) -> list[Bookmark]:
-    return [b for b in bookmarks(chapter.package) if b.start.get(NAME, "").startswith(_LABEL)]
+    return [b for b in chapter.bookmarks() if b.start.get(NAME, "").startswith(_LABEL)]
+
+
+def _own_leaves(leaves: list[Element]) -> list[Element]:
+    """A label ends with its number or its paragraph, wherever its end marker has got to."""
+    leaves = list(filter(content_of, leaves))
+    leaves = [leaf for leaf in leaves if paragraph_of(leaf) is paragraph_of(leaves[0])]
+    for field in fields_in(leaves):
+        if field.kind == "SEQ":
+            end = leaves.index(field.leaves[-1]) + 1
+            has_bracket = plain_text(leaves[end : end + 1]) in (")", "）")
+            return leaves[: end + has_bracket]
+    return leaves
 
 
 def _run_of(code: Element) -> Element:

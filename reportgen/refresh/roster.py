@@ -21,8 +21,14 @@ class Roster:
     A sentence's state is two characters for its wording, and one for each of its neighbours.
     """
 
-    def __init__(self, pages: Iterable[Bookmark], kind: str, newest: str) -> None:
-        """Entries later than the `newest` anchor belong to a refresh that was rejected."""
+    def __init__(
+        self, pages: Iterable[Bookmark], kind: str, newest: str, *, expected: bool = False
+    ) -> None:
+        """Entries later than the `newest` anchor belong to a refresh that was rejected.
+
+        Pages are `expected` where the text that carried them is still there. If there are none,
+        an editor has dropped the empty bookmarks, and whatever the thesis lacks counts as new.
+        """
         self.kind = kind
         self.pages: list[Bookmark] = []
         self._states: dict[str, dict[str, str]] = defaultdict(dict)
@@ -33,6 +39,7 @@ class Roster:
                 for entry in re.findall(".{8}", found[3]):
                     if entry != _BLANK and found[2] <= newest:
                         self._states[entry[:4]][found[2]] = entry[4:]
+        self.is_usable = expected or bool(self.pages)  # for telling what is new
 
     def __contains__(self, key: str) -> bool:
         return key[:4] in self._states
@@ -49,9 +56,17 @@ class Roster:
         return (self.state(key) or "")[:2]
 
     def ever_differed(self, key: str, fresh: "Roster") -> bool:
+        """Whether any result that the file has held differs here from the new one, or may."""
+        if key not in self:
+            return True
         return any(state != fresh.state(key) for state in self._states.get(key[:4], {}).values())
 
+    def is_new(self, key: str) -> bool:
+        """Whether a key that the thesis lacks is new, as against deleted by the student."""
+        return self.is_usable and key not in self
+
     def adopt(self, key: str, fresh: "Roster", generation: str) -> None:
+        """Takes over a key's state from the new report's roster."""
         self.note(key, fresh.state(key), generation)
 
     def note(self, key: str, state: str | None, generation: str) -> None:

@@ -1,13 +1,39 @@
-"""Finds the thesis's counterpart of a style in the new report."""
+"""What a file's styles say of its headings, and which of the thesis's match the report's."""
 
+import re
 from copy import deepcopy
 from functools import cached_property
 
 from reportgen.document.package import Package
+from reportgen.document.wordml import value
 from reportgen.refresh.ooxml import VAL, Element, W, remove
 
+_BODY_LEVEL = "9"
 _STYLE_ID = f"{W}styleId"
 _USES = tuple(W + tag for tag in ("pStyle", "rStyle", "tblStyle", "basedOn", "next", "link"))
+
+
+class Outline:
+    """Tells a file's headings from its other paragraphs."""
+
+    def __init__(self, package: Package) -> None:
+        self._styles = {style.get(_STYLE_ID, "?"): style for style in _styles(package)}
+
+    def level(self, block: Element) -> int | None:
+        """1 for a chapter's title, 2 for a section's and so on; None for anything else."""
+        holder: Element | None = block
+        seen = set()  # styles may be based on each other in a ring
+        while holder is not None and holder not in seen:
+            seen.add(holder)
+            level = value(holder, "w:pPr/w:outlineLvl") or ""
+            if level.isdecimal():
+                return int(level) + 1 if level != _BODY_LEVEL else None
+            if built_in := re.fullmatch(r"heading (\d)", _name(holder)):
+                return int(built_in[1])
+            holder = self._styles.get(
+                value(holder, "w:pPr/w:pStyle") or value(holder, "w:basedOn") or ""
+            )
+        return None
 
 
 class Styles:

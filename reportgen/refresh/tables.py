@@ -58,7 +58,7 @@ class _TableUpdate:
         self.fresh_roster = new.roster(job.fresh, job.newest)
         self.gone = [key for key in old.columns if key and key not in new.columns]
         self.added = [
-            key for key in new.columns if key and key not in old.columns and self._is_new(key)
+            key for key in new.columns if key and key not in old.columns and self.roster.is_new(key)
         ]
         # As many columns come as go: their headers have changed, and they can stay in place.
         renamed = dict(zip(self.gone, self.added, strict=False))
@@ -72,9 +72,9 @@ class _TableUpdate:
         changes = job.report.changes.total()
         self._recognise_retyped_rows()
         has_other_columns = len(self.gone) != len(self.added)
-        if not self.roster.pages and self._table_has_changed():
+        if not self.roster.is_usable and self._table_has_changed():
             has_other_columns |= not set(self.new.columns) <= {None, *old.columns}
-        if has_other_columns and old.untouched and self.roster.pages:
+        if has_other_columns and old.untouched and self.roster.is_usable:
             self._replace_whole()
         else:
             if has_other_columns:
@@ -84,9 +84,6 @@ class _TableUpdate:
             self._update_roster(has_other_columns)
         if job.report.changes.total() > changes:
             job.outdated_tables.add(before)
-
-    def _is_new(self, key: str) -> bool:
-        return bool(self.roster.pages) and key not in self.roster
 
     def _recognise_retyped_rows(self) -> None:
         """A row that has lost all its anchors is known by its first cell."""
@@ -127,9 +124,9 @@ class _TableUpdate:
         job.count("row", "deleted", len(deleted))
 
         absent = [row for row in new.body if row.key not in old.by_key]
-        arriving = {row.key for row in absent if row.key and self._is_new(row.key)}
+        arriving = {row.key for row in absent if row.key and self.roster.is_new(row.key)}
         job.count("row", "inserted", len(arriving))
-        if absent and not self.roster.pages and self._table_has_changed():
+        if absent and not self.roster.is_usable and self._table_has_changed():
             rows = "; ".join(row.text for row in absent)
             job.comments.ask(old.anchors[0], "rows_missing", _MISSING, rows=rows)
 
@@ -147,13 +144,12 @@ class _TableUpdate:
                 self._update_cells(row, new.by_key[row.key])
 
     def _table_has_changed(self) -> bool:
-        job = self.job
-        return not job.roster.pages or job.roster.ever_differed(self.old.slot, job.fresh_roster)
+        return self.job.roster.ever_differed(self.old.slot, self.job.fresh_roster)
 
     def _moved_keys(self) -> set[str]:
         """An order of the student's own stands until the result's order changes."""
-        order = self.old.slot[1:]
-        if self.roster.state(order) in (None, self.fresh_roster.state(order)):
+        order = self.old.slot[1:]  # the roster's key for the order of the rows
+        if not self.roster.is_usable or self.roster.state(order) == self.fresh_roster.state(order):
             return set()
         old_keys, new_keys = ([row.key or "" for row in grid.body] for grid in (self.old, self.new))
         return set(old_keys) - in_order(old_keys, new_keys)
@@ -168,7 +164,10 @@ class _TableUpdate:
                 self._update_cell(old, self.new.cell(old.name.part, key))
             if not cell.anchors and (new := self.new.cell(row.key, column)) and new.anchors:
                 blank = f"{row.key:.2}{self.old.columns[place]:.2}"
-                if not cell.text and self.roster.state(blank) == _EMPTY:
+                was_empty = self.roster.state(blank) == _EMPTY or (
+                    self.roster.is_usable and not self.roster.pages
+                )
+                if not cell.text and was_empty:
                     self.maker.fill(cell, new)
                     self.roster.note(blank, _FILLED, self.job.generation)
                     self.job.count("cell", "filled")
@@ -192,7 +191,7 @@ class _TableUpdate:
         """Emptying a cell or typing over it removes its anchor, so its row speaks for it."""
         job, name = self.job, new.anchors[0].name
         key = self.old.slot if name.part == HEADER else name.part
-        if self.roster.pages and not self.roster.ever_differed(key, self.fresh_roster):
+        if not self.roster.ever_differed(key, self.fresh_roster):
             return
         if cell.text:
             leaves = cell.leaves
@@ -203,7 +202,7 @@ class _TableUpdate:
 
     def _update_roster(self, has_other_columns: bool) -> None:
         """What the student deleted stays on it; what could not be put in stays off it."""
-        if not self.roster.pages:
+        if not self.roster.is_usable:
             return
         waiting = self.added if has_other_columns else []
         for key in (*self.old.by_key, *self.renamed):

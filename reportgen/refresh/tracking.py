@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from datetime import UTC
 from functools import partial
 from itertools import count
 
@@ -32,24 +31,27 @@ from reportgen.refresh.ooxml import (
     M,
     P,
     W,
+    clean_copy,
     content_of,
     element,
     enclosing,
     is_deleted_row,
     is_live,
     leaves_in,
+    paragraph_of,
     put_after,
     remove,
 )
 
 AUTHOR = "reportgen"
 
-_WORD = ("Microsoft Office Word", "Microsoft Macintosh Word")
 _DELETED_FORM = {TEXT: f"{W}delText", INSTRUCTION: f"{W}delInstrText"}
 _RANGE_MARKERS = (START, END, f"{W}commentRangeStart", f"{W}commentRangeEnd")
 
 
 class Tracker:
+    """Inserts and deletes in one file, and remembers what it has done."""
+
     def __init__(self, package: Package) -> None:
         self._package = package
         self._earlier_ids = {
@@ -58,10 +60,12 @@ class Tracker:
             for number in package.xml(story).xpath("//@w:id", namespaces={"w": W[1:-1]})
         }
         self._ids = (n for n in map(str, count(1_000_000)) if n not in self._earlier_ids)
-        self.date = clock.now().astimezone(UTC).strftime("%Y-%m-%dT%H:%M:00Z")
+        # Word writes and reads this as local time, in spite of the Z.
+        self.date = clock.now().strftime("%Y-%m-%dT%H:%M:00Z")
         self.changed = False
         self.has_formulas = False
-        self.is_for_word = package.application() in _WORD
+        # Only LibreOffice needs formulas tracked in another way than Word's.
+        self.is_for_word = not package.application().startswith("LibreOffice")
         self._deletions: set[Element] = set()
         self._withdrawn: dict[Element, None] = {}
 
@@ -70,6 +74,10 @@ class Tracker:
 
     def remains(self, leaf: Element) -> bool:
         return leaf not in self._withdrawn and is_live(leaf)
+
+    def is_withdrawn(self, leaf: Element) -> bool:
+        """Whether it was an earlier refresh's pending insertion, which this one takes back."""
+        return leaf in self._withdrawn
 
     def is_new(self, leaf: Element) -> bool:
         """Whether this refresh inserted it."""
@@ -127,6 +135,19 @@ class Tracker:
         insertion = self.insertion(inlines)
         self.surface(node, before=True).addprevious(insertion)
         return insertion
+
+    def break_before(self, insertion: Element) -> None:
+        """Starts a new paragraph at an insertion, for as long as the changes are pending.
+
+        The mark is both inserted and deleted, so it goes whichever way they are settled.
+        """
+        paragraph, first_half = paragraph_of(insertion), element("p")
+        first_half.extend(map(clean_copy, paragraph.findall(PPR)))
+        earlier = [node for node in insertion.itersiblings(preceding=True) if node.tag != PPR]
+        first_half.extend(reversed(earlier))
+        paragraph.addprevious(first_half)
+        for kind in ("ins", "del"):
+            self._flag(_mark_properties(first_half), kind)
 
     def mark_inserted(self, block: Element) -> Element:
         """Tracks a new paragraph, row or table, with all that is in it."""

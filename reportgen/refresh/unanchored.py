@@ -41,7 +41,11 @@ def flag_copies(job: Job) -> None:
                 for block in start.iterancestors(P, TABLE):
                     anchored[block].add(head["analysis"].lower())
         for table in root.iter(TABLE) if job.outdated_tables else ():
-            if table not in anchored and _text([table]) in job.outdated_tables:
+            if (
+                job.thesis.covers(table)
+                and table not in anchored
+                and _text([table]) in job.outdated_tables
+            ):
                 first = next(p for p in table.iter(P) if _text([p]))
                 _flag(job, story, first, "table_copy_outdated")
         texts = _own_texts(job, root, anchored) if outdated else {}
@@ -58,7 +62,7 @@ def _own_texts(job: Job, root: Element, anchored: dict[Element, set[str]]) -> di
     """What each paragraph holds outside the anchors, leaving aside the table of contents."""
     ours = {leaf for anchor in job.thesis.anchors for leaf in anchor.leaves}
     texts = {}
-    for paragraph in root.iter(P):
+    for paragraph in filter(job.thesis.covers, root.iter(P)):
         if paragraph not in anchored:
             if paragraph.find(f"{W}hyperlink[@{W}anchor]") is None:
                 texts[paragraph] = _text([paragraph])

@@ -95,8 +95,8 @@ def markdown(
     return "\n\n".join(blocks)
 
 
-def render(output, body=None, *, analysis=ANALYSIS, lang="en", **findings):
-    settings = Writing(lang=lang, chapter=3, analysis_id=analysis)
+def render(output, body=None, *, analysis=ANALYSIS, lang="en", chapter=3, **findings):
+    settings = Writing(lang=lang, chapter=chapter, analysis_id=analysis)
     with TemporaryDirectory() as scratch:
         shade = sum(findings.get("sizes", (40, 30, 20))) % 256
         for name, colour in (("scatter", (shade, 90, 200)), ("noise", (200, 200, 0))):

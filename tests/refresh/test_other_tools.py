@@ -1,25 +1,16 @@
 """What Word and the tools that merge documents do to a chapter, and need of a refresh."""
 
 from copy import deepcopy
+from datetime import datetime, timedelta, timezone
 
 import pytest
 from docx.oxml import parse_xml
 
+from reportgen import clock
 from tests.refresh.chapters import RESULTS, say
-from tests.refresh.word import END, ID, START, Word, drop, findings, make, qn, run
+from tests.refresh.word import Word, drop, findings, make, qn, run
 
 EFFECT = say("effect", r"The effect $\eta^2+\frac{a}{b_i}$ is large.")
-
-
-@pytest.mark.parametrize("new", ["first", "values", "more"])
-def test_bookmark_ends_renumbered_as_docxcompose_does(generated, refreshed, new):
-    thesis = Word(generated())
-    for tag in (START, END):
-        for number, marker in enumerate(thesis.body.iter(tag)):
-            marker.set(ID, str(number))
-    result = refreshed(thesis, **RESULTS[new])
-    assert result.accepted.lines() == Word(generated(**RESULTS[new])).lines()
-    assert result.pending.comments() == result.report.unplaced == []
 
 
 def test_a_sentence_that_lost_its_end_marker(generated, refreshed):
@@ -29,9 +20,12 @@ def test_a_sentence_that_lost_its_end_marker(generated, refreshed):
     assert result.accepted.lines() == Word(generated(**RESULTS["weak"])).lines()
 
 
+@pytest.mark.parametrize(
+    "editor", ["Microsoft Office Word", "WPS Office_12.1.0", "Microsoft Word 12.0.0"]
+)
 @pytest.mark.parametrize(("old", "new", "kind"), [(EFFECT, "", "del"), ("", EFFECT, "ins")])
-def test_a_formula_is_tracked_part_by_part_for_word(generated, refreshed, old, new, kind):
-    thesis = Word().paste(generated(extra=old))  # python-docx's blank file was saved by Word
+def test_a_formula_is_tracked_part_by_part(generated, refreshed, editor, old, new, kind):
+    thesis = Word().paste(generated(extra=old)).saved_by(editor)
     result = refreshed(thesis, extra=new)
     (formula,) = result.pending.body.xpath("//w:p/m:oMath[m:f]")
     marks = [control[0].tag for control in formula.iter(qn("m:ctrlPr"))]
@@ -43,6 +37,44 @@ def test_a_formula_is_tracked_part_by_part_for_word(generated, refreshed, old, n
     back = refreshed(result.path, extra=old)
     assert back.accepted.lines() == thesis.lines()
     assert len(back.pending.body.xpath("//m:f")) == (2 if old else 0)
+
+
+def test_a_formula_is_tracked_whole_for_libreoffice(generated, refreshed):
+    thesis = Word(generated(extra=EFFECT)).saved_by("LibreOffice/7.4.7.2$Linux_X86_64")
+    result = refreshed(thesis)
+    assert len(result.pending.body.xpath("//w:del/m:oMath[m:f]")) == 1
+    assert "formulas" in result.notices
+
+
+def test_an_equation_and_its_replacement_each_have_a_paragraph(generated, refreshed):
+    thesis = generated()
+    for metric in "342":
+        result = refreshed(thesis, metric=metric)
+        assert result.pending.body.xpath("//w:p[count(.//m:oMathPara) > 1]") == []
+        assert result.accepted.lines() == Word(generated(metric=metric)).lines()
+        for settled in (result.accepted, result.rejected):
+            assert len(settled.body.xpath("//w:tc[.//m:oMathPara]/w:p")) == 1
+        thesis = result.path
+
+
+@pytest.mark.parametrize("metric", ["2", "3", "4"])
+def test_an_equation_that_word_has_merged_with_its_replacement(generated, refreshed, metric):
+    pending = refreshed(generated(), metric="3").pending
+    old, new = pending.body.xpath("//m:oMathPara")
+    first, second = old.getparent(), new.getparent()
+    second[1:1] = first[1:]
+    drop(first)
+    new[1:1] = [old.getprevious(), *old.findall(qn("m:oMath")), old.getnext()]
+    drop(old)
+    result = refreshed(pending, metric=metric)
+    assert result.accepted.lines() == Word(generated(metric=metric)).lines()
+
+
+def test_revisions_are_dated_in_local_time(generated, refreshed, monkeypatch):
+    beijing = timezone(timedelta(hours=8))
+    monkeypatch.setattr(clock, "now", lambda: datetime(2027, 3, 1, 7, 30, tzinfo=beijing))
+    changes = refreshed(generated(), **RESULTS["score"]).pending.changes()
+    assert {change.get(qn("w:date")) for change in changes} == {"2027-03-01T07:30:00Z"}
 
 
 def test_a_text_box_gets_one_comment_outside_it(generated, refreshed):

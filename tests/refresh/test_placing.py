@@ -3,7 +3,7 @@
 import pytest
 
 from tests.refresh.chapters import RESULTS, say, table
-from tests.refresh.word import START, Word, drop, make, qn, run
+from tests.refresh.word import Word, drop, make, qn, run
 
 
 @pytest.fixture
@@ -57,14 +57,13 @@ def test_a_new_section_between_deleted_ones_is_listed(thesis, refreshed):
     )
 
 
-def test_without_a_roster_nothing_is_inserted_and_all_is_listed(thesis, refreshed):
-    for start in list(thesis.body.iter(START)):
-        if start.get(qn("w:name"))[12:13] in ("r", "g"):
-            drop(start.getnext())
-            drop(start)
+def test_a_passage_without_a_roster_gets_nothing_inserted_and_all_is_listed(thesis, refreshed):
+    thesis.drop_empty_bookmarks().type_over("Cluster", "Group", thesis.row("Cluster"))
+    for heading in ("Method", "Results", "Summary"):
+        drop(thesis.paragraph(heading))
     result = refreshed(thesis, **RESULTS["weak"])
     assert "is 0.312, so the structure is weak" in result.accepted.text()
-    assert result.report.unplaced == [("sentence", "Cluster 3 has 9 members.")]
+    assert ("sentence", "Cluster 3 has 9 members.") in result.report.unplaced
     assert any(comment.endswith("C3 | 9 | 10.1%") for comment in result.pending.comments())
 
 

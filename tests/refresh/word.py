@@ -196,6 +196,35 @@ class Word:
             drop(gone)
         return self
 
+    def drop_empty_bookmarks(self):
+        place, passed = {}, 0
+        for node in self.body.iter(START, END, RUN, qn("m:oMath")):
+            if node.tag in (START, END):
+                place.setdefault((node.get(ID), passed), []).append(node)
+            else:
+                passed += 1
+        for markers in place.values():
+            if len(markers) == 2:
+                for marker in markers:
+                    drop(marker)
+        return self
+
+    def reorder_markers(self, first):
+        """Where starts and ends stand together, puts those of one kind first, as editors do."""
+        for marker in list(self.body.iter(END if first == START else START)):
+            while (following := marker.getnext()) is not None and following.tag in (START, END):
+                if following.get(ID) == marker.get(ID):
+                    break
+                following.addnext(marker)
+        return self
+
+    def saved_by(self, application):
+        (part,) = [p for p in self.document.part.package.iter_parts() if "app.xml" in p.partname]
+        properties = etree.fromstring(part.blob)
+        properties.find("{*}Application").text = application
+        part._blob = etree.tostring(properties)
+        return self
+
     def split_every_run(self):
         for whole in list(self.body.iter(RUN)):
             text = whole.find(TEXT)
