@@ -7,7 +7,8 @@ from lxml import etree
 
 from reportgen.document.look import look_of
 from reportgen.document.wordml import parse
-from reportgen.errors import Refusal
+from reportgen.errors import Refusal, reason
+from reportgen.messages import Message
 from reportgen.resources import TEMPLATES
 from reportgen.settings import Writing
 
@@ -24,6 +25,7 @@ def cited_entries(body: str) -> list[str]:
 
 
 def citation_style(settings: Writing) -> bytes:
+    """The CSL style: the user's own, or the usual one for the language."""
     if settings.csl is not None:
         return _read_style(settings.csl)
     name = "numeric.csl" if look_of(settings).chinese else "author-year.csl"
@@ -35,21 +37,20 @@ def _read_style(path: Path) -> bytes:
         data = path.read_bytes()
         style = parse(data)
     except OSError as error:
-        raise Refusal(f"--csl: cannot read '{path}': {error.strerror}.") from None
+        raise Refusal(Message("document.csl.unreadable", path=path, reason=reason(error))) from None
     except etree.XMLSyntaxError as error:
-        raise Refusal(f"--csl: '{path}' is not a CSL style: {error.msg}.") from None
+        raise Refusal(Message("document.csl.not_xml", path=path, line=error.lineno)) from None
     parent = style.find("c:info/c:link[@rel='independent-parent']", _CSL)
     if parent is not None:
-        raise Refusal(
-            f"--csl: '{path}' only points to another style, and reportgen downloads nothing."
-            f" Pass that style's own file: {parent.get('href')}"
-        )
+        raise Refusal(Message("document.csl.dependent", path=path, parent=parent.get("href", "")))
     if style.find("c:citation/c:layout", _CSL) is None:
-        raise Refusal(f"--csl: '{path}' is not a CSL style: it has no citation layout.")
+        raise Refusal(Message("document.csl.no_layout", path=path))
     defined = {macro.get("name") for macro in style.iterfind("c:macro", _CSL)}
     for call in style.iterfind(".//*[@macro]"):
         if call.get("macro") not in defined:
-            raise Refusal(f"--csl: '{path}' uses the undefined macro '{call.get('macro')}'.")
+            raise Refusal(
+                Message("document.csl.undefined_macro", path=path, name=call.get("macro"))
+            )
     # Zotero's bilingual styles hold a layout for each language, which pandoc cannot read.
     # Every work in the bibliography is English, so that layout is the one to keep.
     for part in style:

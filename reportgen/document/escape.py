@@ -9,11 +9,11 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _PUNCTUATION = {ord(mark): "\\" + mark for mark in string.punctuation}
 
 
-def printable(text: str) -> str:
+def document_line(text: str) -> str:
     """The text on one line, with U+FFFD for each character that no document can show."""
     return _UNPRINTABLE.sub("\ufffd", _BREAKS.sub(" ", text))
 
 
 def escape(text: str) -> str:
     """Literal inline Markdown, for a paragraph, span, cell, caption or heading."""
-    return printable(text).translate(_PUNCTUATION)
+    return document_line(text).translate(_PUNCTUATION)

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from reportgen.document.look import Look, chosen, look_of
 from reportgen.document.programs import package_folder
-from reportgen.progress import log
+from reportgen.messages import Message
+from reportgen.progress import notify
 from reportgen.settings import Writing
 
 # Typst knows a font by its English name only.
@@ -47,16 +48,13 @@ def prepare_pdf_fonts(folder: Path, text: str, settings: Writing) -> dict[str, l
 
     look = look_of(settings)
     unbundled = _write_subsets(folder, text, look)
-    if lacking := _lacking(unbundled):
-        log.warning(
-            "No font on this computer has %s, so the PDF shows a box for each."
-            " Install a font that has them, or change those names, and run again.",
-            ", ".join(f"{chr(code)} (U+{code:04X})" for code in lacking),
-        )
+    lacking = [f"{chr(code)} (U+{code:04X})" for code in _lacking(unbundled)]
+    if lacking:
+        notify(Message("document.fonts.no_glyph", characters=lacking))
     found = {name.casefold() for name in typst.Fonts(font_paths=[str(folder)]).families()}
     for part, font in chosen(settings).items():
         if part.endswith("_font") and _ENGLISH_NAMES.get(font, font).casefold() not in found:
-            log.warning("The font '%s' is not installed, so the PDF uses another.", font)
+            notify(Message("document.fonts.not_installed", font=font))
     # Typst prints a long warning for each family that it cannot find.
     return {
         use: [name for name in names if name.casefold() in found]

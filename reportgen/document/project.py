@@ -8,7 +8,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from reportgen.document.citations import citation_style, cited_entries
-from reportgen.document.escape import printable
+from reportgen.document.escape import document_line
 from reportgen.document.fonts import font_families, prepare_pdf_fonts
 from reportgen.document.look import A4, POINTS_PER_CM, look_of
 from reportgen.document.programs import chosen_quarto
@@ -55,14 +55,14 @@ def write_project(
     (folder / own).mkdir(parents=True, exist_ok=True)
     _copy_shared_files(folder / SUPPORT)
     body = _defuse(body)
-    words = {key: printable(word) for key, word in words.items()}
+    words = {key: document_line(word) for key, word in words.items()}
     look = look_of(settings)
     top, right, bottom, left = look.margins
     front_matter = {"reportgen-layout": f"{own}/layout.json"}
     # The filters read this as JSON, where no engine takes the user's text for Markdown.
     layout = asdict(look) | {
-        "title": printable(title),
-        "author": printable(settings.author or ""),
+        "title": document_line(title),
+        "author": document_line(settings.author or ""),
         "chapter": settings.chapter if settings.chapter is not None else False,
         "separator": settings.layout.separator,
         "contents": name == "report",

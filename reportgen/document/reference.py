@@ -22,7 +22,8 @@ from reportgen.document.wordml import (
     value,
     w,
 )
-from reportgen.errors import Refusal
+from reportgen.errors import Refusal, reason
+from reportgen.messages import Message
 from reportgen.resources import TEMPLATES
 from reportgen.settings import Writing
 
@@ -65,17 +66,13 @@ def build_reference(settings: Writing, chapter_label: str) -> tuple[Package, Wor
     try:
         return _prepare(Package.read(path, MAX_UNPACKED_BYTES), settings, chapter_label)
     except OSError as error:
-        raise Refusal(f"--reference-doc: cannot read '{path}': {error.strerror}.") from None
+        problem = Message("document.template.unreadable", path=path, reason=reason(error))
     except TooLarge:
-        raise Refusal(
-            f"--reference-doc: '{path}' unpacks to over {MAX_UNPACKED_BYTES >> 20} MB."
-            " Delete its pictures; only its styles, headers and footers are used."
-        ) from None
+        megabytes = MAX_UNPACKED_BYTES >> 20
+        problem = Message("document.template.too_large", path=path, megabytes=megabytes)
     except (KeyError, ValueError):
-        raise Refusal(
-            f"--reference-doc: '{path}' is not a readable .docx file. Open it in Word or WPS,"
-            " remove any password, and save it as a Word Document (.docx)."
-        ) from None
+        problem = Message("document.template.damaged", path=path)
+    raise Refusal(problem)
 
 
 def _prepare(package: Package, settings: Writing, chapter_label: str) -> tuple[Package, WordFacts]:

@@ -6,7 +6,7 @@ from reportgen.document.project import check_inputs
 from reportgen.errors import Refusal
 from reportgen.resources import TEMPLATES
 from reportgen.settings import Writing
-from tests.document.chapters import build, paragraphs, part
+from tests.document.chapters import build, page, paragraphs, part
 
 AUTHOR_YEAR = TEMPLATES / "document" / "author-year.csl"
 NUMERIC = TEMPLATES / "document" / "numeric.csl"
@@ -67,15 +67,35 @@ def test_a_bilingual_style_gives_its_english_layout(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("content", "message"),
+    ("content", "key", "values"),
     [
-        ("not XML", "not a CSL style"),
-        ("<html/>", "no citation layout"),
-        (STYLE.format('<info><link rel="independent-parent" href="apa"/></info>'), "own file: apa"),
-        (STYLE.format('<citation><layout><text macro="m"/></layout></citation>'), "macro 'm'"),
+        ("not XML", "not_xml", {"line": 1}),
+        ("<html/>", "no_layout", {}),
+        (
+            STYLE.format('<info><link rel="independent-parent" href="apa"/></info>'),
+            "dependent",
+            {"parent": "apa"},
+        ),
+        (
+            STYLE.format('<citation><layout><text macro="m"/></layout></citation>'),
+            "undefined_macro",
+            {"name": "m"},
+        ),
     ],
 )
-def test_an_unusable_style_is_refused(tmp_path, content, message):
+def test_an_unusable_style_is_refused(tmp_path, content, key, values):
     (tmp_path / "style.csl").write_text(content, encoding="utf-8")
-    with pytest.raises(Refusal, match=message):
+    with pytest.raises(Refusal) as refusal:
         check_inputs(Writing(csl=tmp_path / "style.csl", engine="pandoc"))
+    (problem,) = refusal.value.problems
+    assert problem.key == f"document.csl.{key}"
+    assert problem.values == {"path": tmp_path / "style.csl", **values}
+
+
+def test_the_references_come_before_an_appendix_which_has_no_numbers(tmp_path):
+    body = "## 小结\n\n见[@sec-more][@ward1963]。\n\n## 附录 {#sec-more .appendix}\n\n### 软件"
+    build(tmp_path, body, to=("html", "docx"), chapter=3, analysis_id="0a1b2c3d")
+    headings = [heading.text_content() for heading in page(tmp_path).xpath("//h2 | //h3")]
+    assert headings == ["3.1 小结", "参考文献", "附录", "软件"]
+    texts = paragraphs(part(tmp_path))
+    assert [texts[1], texts[2], texts[4]] == ["见附录[1]。", "参考文献", "附录"]

@@ -3,7 +3,7 @@ import re
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reportgen.document.escape import escape, printable
+from reportgen.document.escape import document_line, escape
 from tests.document.chapters import build, draw_picture, page, paragraphs, part, pdf_pages, select
 
 AWKWARD = [
@@ -46,7 +46,7 @@ def chapter(texts):
 
 def expected(texts, numbered_headings):
     lines = []
-    for n, text in enumerate(map(printable, texts), 1):
+    for n, text in enumerate(map(document_line, texts), 1):
         lines += [f"{n} {text}" if numbered_headings else text, text, text, f"Table {n}. {text}"]
         lines += ["h", "h", text, text, f"Figure {n}. {text}"]
     return lines
@@ -58,14 +58,14 @@ def render_and_compare(folder, texts, engine, formats=("docx", "html")):
     body = f"# {escape(title)} {{#sec-title}}\n\n{chapter(texts)}"
     options = {"engine": engine, "to": formats, "author": author, "analysis_id": "0a1b2c3d"}
     build(folder, body, title=title, lang="en", **options)
-    top = [printable(title), printable(author)]
+    top = [document_line(title), document_line(author)]
     assert [line for line in paragraphs(part(folder)) if line] == top + expected(texts, False)
-    assert select(part(folder), "//wp:docPr/@descr") == [printable(text) for text in texts]
+    assert select(part(folder), "//wp:docPr/@descr") == [document_line(text) for text in texts]
     html = page(folder)
     shown = html.xpath("//main//*[self::h1|self::h2|self::p|self::figcaption|self::th|self::td]")
     assert [element.text_content() for element in shown] == top + expected(texts, True)
-    assert html.findtext(".//title") == printable(title)
-    assert html.xpath("//img/@alt") == [printable(text) for text in texts]
+    assert html.findtext(".//title") == document_line(title)
+    assert html.xpath("//img/@alt") == [document_line(text) for text in texts]
 
 
 def test_line_breaks_become_spaces_and_other_controls_are_marked():
@@ -76,7 +76,7 @@ def test_awkward_text_is_literal_in_every_format(tmp_path, engine):
     render_and_compare(tmp_path, AWKWARD, engine, ("docx", "html", "pdf"))
     printed = re.sub(r"\s", "", "".join(pdf_pages(tmp_path)))
     for text in AWKWARD:
-        assert printed.count(re.sub(r"\s", "", printable(text))) >= 7, text
+        assert printed.count(re.sub(r"\s", "", document_line(text))) >= 7, text
 
 
 PIECES = st.one_of(
@@ -84,7 +84,9 @@ PIECES = st.one_of(
     st.text(st.characters(max_codepoint=0x7F), max_size=6),
     st.text(st.characters(), max_size=3),
 )
-TEXTS = st.lists(PIECES, min_size=1, max_size=4).map("".join).map(lambda t: printable(t).strip())
+TEXTS = (
+    st.lists(PIECES, min_size=1, max_size=4).map("".join).map(lambda t: document_line(t).strip())
+)
 BATCHES = st.lists(TEXTS.filter(bool), min_size=20, max_size=20)
 
 

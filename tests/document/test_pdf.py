@@ -88,8 +88,10 @@ def test_the_folder_alone_has_every_glyph(tmp_path):
 def test_a_font_or_glyph_that_is_lacking_gets_a_notice(tmp_path, caplog):
     # U+0378 is unassigned, and Typst's own fonts have the integral sign.
     build(tmp_path, "\u0378 ∯", to=("pdf",), layout=Layout(body_font="No Such Font"))
-    assert "'No Such Font' is not installed" in caplog.text
-    assert re.findall(r"U\+\w+", caplog.text) == ["U+0378"]
+    assert {record.msg.key: record.msg.values for record in caplog.records} == {
+        "document.fonts.no_glyph": {"characters": ["\u0378 (U+0378)"]},
+        "document.fonts.not_installed": {"font": "No Such Font"},
+    }
 
 
 def test_a_wide_table_and_its_note_stay_between_the_margins(tmp_path, program):

@@ -207,5 +207,8 @@ def test_a_broken_template_is_refused(tmp_path, damage):
             archive.writestr(
                 "xl/workbook.xml" if damage == "workbook" else "word/document.xml", "<"
             )
-    with pytest.raises(Refusal, match=r"--reference-doc.*university\.docx"):
+    with pytest.raises(Refusal) as refusal:
         check_inputs(Writing(reference_doc=path, engine="pandoc"))
+    (problem,) = refusal.value.problems
+    assert problem.key == "document.template." + ("unreadable" if damage == "absent" else "damaged")
+    assert problem.values["path"] == path

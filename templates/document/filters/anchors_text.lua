@@ -220,9 +220,11 @@ local function mark_work(paragraph)
 end
 
 local function mark_works(blocks)
-  local list = blocks[#blocks]
-  if list.tag == "Div" and list.classes:includes("bibliography") then
-    local heading = blocks[#blocks - 1]
+  local list, place = blocks:find_if(function(block)
+    return block.tag == "Div" and block.classes:includes("bibliography")
+  end)
+  if list then
+    local heading = blocks[place - 1]
     heading.content = sentence(heading.content, nil, "heading", work_slot("references"))
     list.content = list.content:map(mark_work)
   end

@@ -1,5 +1,5 @@
--- Formats the citations and appends the list of references, as a div of class "bibliography"
--- with a paragraph for each work. Each paragraph is a span with the work's id.
+-- Formats the citations and adds the list of references before any appendix, as a div of class
+-- "bibliography" with a paragraph for each work. Each paragraph is a span with the work's id.
 
 local inputs = require("inputs")
 
@@ -67,6 +67,10 @@ local function closed_up(paragraph)
   return paragraph
 end
 
+local function opens_appendix(block)
+  return block.tag == "Header" and block.classes:includes("appendix")
+end
+
 return function(blocks, layout)
   inputs.read(layout.csl)
   -- The known works are all in English, so they take English terms in a Chinese thesis too.
@@ -95,8 +99,10 @@ return function(blocks, layout)
   if list and #list.content > 0 then
     local works = list.content:walk({ Inlines = with_chinese_et_al }):map(entry)
     -- A section of the chapter: at the chapter's own level it would end the chapter in a thesis.
-    blocks:insert(pandoc.Header(2, layout.words.references, { id = "cited-works" }))
-    blocks:insert(pandoc.Div(works, { class = "bibliography" }))
+    local _, appendix = blocks:find_if(opens_appendix)
+    local place = appendix or #blocks + 1
+    blocks:insert(place, pandoc.Header(2, layout.words.references, { id = "cited-works" }))
+    blocks:insert(place + 1, pandoc.Div(works, { class = "bibliography" }))
   end
   return blocks
 end

@@ -52,10 +52,13 @@ function M.number(blocks, layout)
     end
   end
 
+  local in_appendix = false
   local function heading(header)
     local level = header.level
     local target = { kind = "section", level = level, title = M.title(header) }
-    local numbered = level <= NUMBERED_LEVELS and not header.classes:includes("unnumbered")
+    target.is_appendix = header.classes:includes("appendix")
+    in_appendix = in_appendix or target.is_appendix
+    local numbered = level <= NUMBERED_LEVELS and not in_appendix and not header.classes:includes("unnumbered")
     if numbered and level == 1 and chapter and sections[1] == 0 then
       sections[1], target.number = chapter, chapter
       target.label = M.fill(layout.words.chapter, { n = chapter })
@@ -87,6 +90,8 @@ function M.reference(target, words, by_title)
     return M.lead(words.equation), "(" .. target.number .. ")", ""
   elseif target.kind ~= "section" then
     return "", M.lead(words[target.kind]) .. target.number, ""
+  elseif target.is_appendix then
+    return "", target.title, ""
   elseif by_title or not target.number then
     local before, after = words.section_by_title:match("^(.-){title}(.*)$")
     return before or "", target.title, after or ""
