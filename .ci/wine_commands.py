@@ -120,7 +120,7 @@ def check_simplified_names_in_taiwan():
     run = ("run", *IRIS, "--brief", "--to", "html", "--out", "结果")
     output, errors = windows("reportgen", *run, locale="zh_TW")
     last_line_as_folder(output, "utf-8")
-    assert "鸢尾花" in errors.decode("utf-8")
+    assert "聚类分析结果" in errors.decode("utf-8"), errors
 
 
 shutil.rmtree(WORK, ignore_errors=True)
