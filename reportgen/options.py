@@ -132,6 +132,33 @@ class Text(Kind):
 
 
 @dataclass(frozen=True)
+class Condition(Kind):
+    """NAME=VALUE."""
+
+    def parse(self, value: Any, called: str) -> str:
+        text = Text().parse(value, called)
+        if not re.search(".[=＝]", text):
+            raise Refusal(Message("options.condition", option=called, value=text))
+        return text
+
+
+@dataclass(frozen=True)
+class MissingCode(Kind):
+    """A number, NAME=NUMBER, or `none`."""
+
+    def parse(self, value: Any, called: str) -> float | str:
+        text = str(value) if isinstance(value, float) else Text().parse(value, called)
+        if text.casefold() == "none":
+            return "none"
+        name, _, digits = text.replace("−", "-").rpartition("=")
+        if not re.fullmatch(r"[+-]?[0-9]{1,20}(\.[0-9]+)?([eE][+-]?[0-9]{1,2})?", digits):
+            raise Refusal(Message("options.missing_code", option=called, value=text))
+        if name:
+            return f"{name}={digits}"
+        return float(digits)
+
+
+@dataclass(frozen=True)
 class Switch(Kind):
     def parse(self, value: Any, called: str) -> bool:
         if not isinstance(value, bool):

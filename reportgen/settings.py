@@ -13,8 +13,10 @@ from reportgen.options import (
     AnalysisId,
     Choice,
     ClusterNames,
+    Condition,
     CountOrShare,
     FilePath,
+    MissingCode,
     Number,
     Several,
     SomeOf,
@@ -44,6 +46,15 @@ class Reading:
     feature: tuple[str, ...] = option((), Several(Text()), "NAME")
     exclude: tuple[str, ...] = option((), Several(Text()), "NAME")
     group: str | None = option(None, Text(), "NAME")
+    describe: tuple[str, ...] = option((), Several(Text()), "NAME")
+    # A number for all columns, NAME=X for one, or "none" to say that there are no others.
+    missing_code: tuple[float | str, ...] = option((), Several(MissingCode()), "X|NAME=X|none")
+    where: tuple[str, ...] = option((), Several(Condition()), "NAME=VALUE")
+    period: str | None = option(None, Text(), "NAME")
+    panel: str | None = option(None, Choice(("track", "mean")))  # with a period, None is "track"
+    lon: str | None = option(None, Text(), "NAME")
+    lat: str | None = option(None, Text(), "NAME")
+    samples_in_rows: bool = option(False, Switch())
 
 
 @dataclass(frozen=True)

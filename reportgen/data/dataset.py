@@ -1,75 +1,55 @@
 """Builds the `Dataset` from samples that passed their checks."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from reportgen.data.blanks import filled_values
+from reportgen.data.descriptors import descriptors_of, groups_of
 from reportgen.data.grid import Cell
-from reportgen.data.numbers import Numbers, read_numbers
-from reportgen.data.samples import Samples, fill_value
-from reportgen.errors import Refusal
-from reportgen.results import Column, Dataset, Finding, Floats, Source
+from reportgen.data.notices import report
+from reportgen.data.numbers import read_numbers
+from reportgen.data.panels import panel_of, row_ids, unit_means
+from reportgen.data.samples import Samples
+from reportgen.results import Column, Dataset, Floats, Source
 
 CODE = re.compile(r"\n(?:[+-]?0\d|\d{16})")  # digits that a number would not keep
-# Fewer than for numbers: "None" and "-" are names of groups.
-UNKNOWN_GROUP = {"na", "n/a", "#n/a", "<na>", "nan", "null"}
 
 
-def build_dataset(samples: Samples, notes: tuple[Finding, ...], values: Floats) -> Dataset:
-    layout, roles = samples.layout, samples.roles
-    kept = None if samples.is_kept.all() else np.flatnonzero(samples.is_kept).tolist()
-
-    def of_kept(texts: list[str]) -> list[str]:
-        return texts if kept is None else [texts[index] for index in kept]
-
+def build_dataset(samples: Samples, fill: Floats | None) -> Dataset:
+    """Fills the blanks, averages a panel if asked, and tells the user what was done."""
+    table, roles = samples.table, samples.roles
+    values = filled_values(samples, fill)
+    ids = [samples.ids[row] for row in np.flatnonzero(samples.is_kept).tolist()]
+    panel = panel_of(samples)
+    if panel and panel.mode == "mean":
+        ids, values = list(panel.units), unit_means(samples, values)
+    elif panel:
+        ids = row_ids(ids, [panel.periods[place] for place in panel.period_of_row.tolist()])
     return Dataset(
         source=_source(samples),
-        raw=tuple(_raw_column(samples, column) for column in layout.columns),
-        id_name=None if roles.id is None else layout.names[roles.id] or None,
-        ids=of_kept(samples.ids),
-        feature_names=tuple(map(layout.name, roles.features)),
+        raw=tuple(_raw_column(samples, column) for column in table.columns),
+        id_name=None if roles.id is None else table.names[roles.id] or None,
+        ids=ids,
+        feature_names=tuple(map(table.name, roles.features)),
         values=values,
-        group_name=None if roles.group is None else layout.name(roles.group),
-        groups=None if roles.group is None else of_kept(_groups(samples, roles.group)),
-        notes=notes,
+        group_name=None if roles.group is None else table.name(roles.group),
+        groups=groups_of(samples, panel),
+        notes=report(samples, panel),
+        descriptors=tuple(descriptors_of(samples, panel)),
+        panel=panel,
+        are_coordinates=samples.request.has_coordinates,
     )
 
 
-def filled_values(samples: Samples, strategy: str, fill: Floats | None, own_rows: bool) -> Floats:
-    """The kept rows. Means and medians are those in `fill`, or with `own_rows` the rows' own."""
-    values = samples.values[samples.is_kept]
-    for place in np.flatnonzero(np.isnan(values).any(axis=0)):
-        column = values[:, place]
-        gaps = np.isnan(column)
-        if own_rows or strategy == "zero":
-            column[gaps] = fill_value(column[~gaps], strategy)
-        elif fill is not None:
-            column[gaps] = fill[place]
-        else:
-            raise Refusal(f"The original data's {strategy} is not known. Pass --missing drop.")
-    return values
-
-
-def _groups(samples: Samples, column: int) -> list[str]:
-    """A merged cell names the group of every row that it spans."""
-    layout = samples.layout
-    groups = ["" if text.lower() in UNKNOWN_GROUP else text for text in layout.texts(column)]
-    for rows, columns in layout.grid.merges:
-        first, stop = np.searchsorted(layout.rows, [rows.start, rows.stop])
-        if columns.start == column and first < stop:
-            groups[first:stop] = [groups[first]] * (stop - first)
-    return groups
-
-
 def _raw_column(samples: Samples, column: int) -> Column:
-    name, cells = samples.layout.names[column], samples.layout.cells[column]
+    name, cells = samples.table.names[column], samples.table.cells[column]
     if column == samples.roles.id:
         return Column(name, "text", samples.ids)
-    numbers: Numbers | None = samples.numbers.get(column)
+    numbers = samples.numbers[column] if column in samples.roles.features else None
     if numbers is None:
-        is_text = samples.layout.grid.source.format == "text"
+        is_text = samples.table.grid.source.format == "text"
         if is_text and not CODE.search("\n".join(["", *cells])):
             numbers = read_numbers(cells, samples.decimal)
         if numbers is None or numbers.unreadable:
@@ -83,26 +63,50 @@ def _raw_column(samples: Samples, column: int) -> Column:
     return Column(name, "mixed", mixed)
 
 
-def _as_stored(cells: Sequence[Cell], ids: list[str]) -> bool:
-    return cells == ids or [f"{c:.15g}" if type(c) in (int, float) else c for c in cells] == ids
+def _stored_text(cell: Cell) -> str:
+    """A cell's value without its format, as `text` in the reproduction script gives it."""
+    if type(cell) in (int, float):
+        return f"{cell:.15g}"
+    return str(cell).removesuffix(" 00:00:00")
+
+
+def _stored_labels(samples: Samples, column: int) -> list[str]:
+    """What the reproduction script reads where the user saw `table.labels`."""
+    _, cells = samples.table.unmerged(column)
+    return list(map(_stored_text, cells))
 
 
 def _source(samples: Samples) -> Source:
-    layout, roles = samples.layout, samples.roles
-    rows = range(int(layout.rows[0]), int(layout.rows[-1]) + 1)
+    """What a script needs to read the same samples."""
+    table, roles = samples.table, samples.roles
+    rows = range(int(table.all_rows[0]), int(table.all_rows[-1]) + 1)
     marks: set[str] = set()
     respelling: dict[str, str] = {}
-    for column, numbers in samples.numbers.items():
-        marks.update(layout.cells[column][i] for i in numbers.missing if samples.is_sample[i])
+    codes = {}
+    for column in roles.features:
+        numbers = samples.numbers[column]
+        marks.update(table.cells[column][i] for i in numbers.missing if samples.is_sample[i])
         respelling |= numbers.respelling
+        if met := [code for code in samples.codes[column] if code in numbers.values]:
+            codes[column] = tuple(dict.fromkeys(met))
+    if samples.is_missing.any():
+        marks = marks or {""}  # so that the script deals with blanks, though all were codes
+    naming = [column for column in (roles.id, roles.period) if column is not None]
+    labelling = dict.fromkeys([*naming, *roles.where])
     return replace(
-        layout.grid.source,
+        table.grid.source,
         rows=rows,
-        has_empty_rows=len(layout.rows) < len(rows),
-        total_rows=tuple(layout.rows[~samples.is_sample].tolist()),
+        has_empty_rows=len(table.all_rows) < len(rows),
+        total_rows=tuple(table.rows[~samples.is_sample].tolist()),
         id_column=roles.id,
-        ids_are_stored=roles.id is None or _as_stored(layout.cells[roles.id], samples.ids),
+        ids_are_stored=all(_stored_labels(samples, c) == table.labels(c) for c in naming),
         feature_columns=roles.features,
+        used_columns=tuple(roles.used),
+        period_column=roles.period,
+        where={c: tuple(dict.fromkeys(_stored_labels(samples, c))) for c in roles.where},
+        merged_labels=tuple((c, run) for c in labelling for run in table.merged_rows(c)),
+        missing_codes=codes,
+        has_null_fixes=bool(samples.is_null_fix.any()),
         missing_marks=tuple(sorted(marks)),
         respelling=respelling,
     )

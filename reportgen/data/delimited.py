@@ -9,15 +9,19 @@ from dataclasses import replace
 from itertools import islice, zip_longest
 
 import numpy as np
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
-from reportgen.data.grid import Grid
+from reportgen.data.grid import CellGrid
 from reportgen.data.limits import MAX_ROWS, check_extent
 from reportgen.data.numbers import any_number_in
 from reportgen.errors import Refusal
+from reportgen.messages import Message
+from reportgen.progress import stop_if_cancelled
 from reportgen.results import Source
 
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "gb18030", "cp950", "cp1252"]
+USUAL_ENCODING = {"zh-CN": "gb18030", "zh-TW": "cp950", "en": "cp1252"}
+NEAR_TIE = 0.02  # in the library's rating of a reading, which runs from 0 (best) to 1
 # The first wins a tie: commas also occur inside numbers, and spaces inside names.
 DELIMITERS = ("\t", ";", ",", "，", "|")
 BOM = "\ufeff"
@@ -26,15 +30,13 @@ SAMPLE_LINES = 200
 BATCH_ROWS = 500
 
 
-def read_delimited(source: Source, encoding: str | None) -> Grid:
+def read_delimited(source: Source, encoding: str | None, lang: str) -> CellGrid:
+    """Decodes the text, finds its separator and splits it into cells."""
     _check_length(source.content)
-    text, encoding = _decode(source, encoding)
+    text, encoding = _decode(source, encoding, lang)
     sample = text[:SAMPLE_CHARACTERS]
     if re.match(r"\s*<(!doctype|html|\?xml|table|meta|head|style)", sample, re.IGNORECASE):
-        raise Refusal(
-            f"'{source.name}' is a web page or XML, not a table of text. "
-            "Open it in Excel or WPS and save it as .xlsx."
-        )
+        raise Refusal(Message("data.file.web_page", file=source.name))
     delimiter = _delimiter(sample)
     # Excel exports a row that is only formatted as a line of bare separators.
     text = text.rstrip(f"{delimiter} \r\n\x1a")
@@ -46,6 +48,7 @@ def read_delimited(source: Source, encoding: str | None) -> Grid:
     records = _records(text, delimiter, source.name)
     del text
     while batch := list(islice(records, BATCH_ROWS)):
+        stop_if_cancelled()
         done = len(fields)
         fields.extend(map(len, batch))
         width = max(len(columns), *fields[done:])
@@ -57,7 +60,7 @@ def read_delimited(source: Source, encoding: str | None) -> Grid:
     if re.match(r'".*[\r\n]+"', sample):
         _align_row_names(columns, fields)
     source = replace(source, encoding=encoding, delimiter=delimiter)
-    return Grid(source, columns, fields=np.array(fields, dtype=np.int64))
+    return CellGrid(source, columns, fields=np.array(fields, dtype=np.int64))
 
 
 def _align_row_names(columns: list[list[str]], fields: list[int]) -> None:
@@ -71,36 +74,35 @@ def _align_row_names(columns: list[list[str]], fields: list[int]) -> None:
 
 
 def _check_length(content: bytes) -> None:
-    """Before the bytes are decoded, where their line feeds plainly count the rows."""
+    """Refuses too many rows before decoding, where the line feeds can simply be counted."""
     tail = content[-1000:]
     if b"\0" not in tail and tail.strip(b",;\t \r\n"):
         check_extent(content.count(b"\n"), 1)
 
 
-def _decode(source: Source, encoding: str | None) -> tuple[str, str]:
+def _decode(source: Source, encoding: str | None, lang: str) -> tuple[str, str]:
+    def rank(match: CharsetMatch) -> tuple[bool, float, float, int]:
+        """UTF-8, then the best rated. A word or two of text suits several encodings alike."""
+        favour = NEAR_TIE if USUAL_ENCODING[lang] in match.could_be_from_charset else 0
+        place = ENCODINGS.index(match.encoding)
+        return place > 0, match.chaos - favour, -match.coherence, place
+
     if encoding is None:
-        match = from_bytes(source.content, cp_isolation=ENCODINGS).best()
+        match = min(from_bytes(source.content, cp_isolation=ENCODINGS), key=rank, default=None)
         if match is None:
-            raise Refusal(
-                f"'{source.name}' is not text in UTF-8, UTF-16, GBK, Big5 or Windows-1252. "
-                "If it is a table, name its encoding with --encoding, or save it as .xlsx."
-            )
+            raise Refusal(Message("data.file.not_text", file=source.name))
         return str(match).removeprefix(BOM), match.encoding.replace("_", "-")
     try:
         return source.content.decode(encoding).removeprefix(BOM), encoding
     except LookupError:
-        raise Refusal(
-            f"--encoding '{encoding}' is not known. Try utf-8, utf-16, gbk, big5 or cp1252."
-        ) from None
+        raise Refusal(Message("data.file.unknown_encoding", encoding=encoding)) from None
     except ValueError:
-        raise Refusal(
-            f"'{source.name}' is not in the encoding '{encoding}'. "
-            "Leave out --encoding, or try utf-8, utf-16, gbk, big5 or cp1252."
-        ) from None
+        problem = Message("data.file.wrong_encoding", file=source.name, encoding=encoding)
+        raise Refusal(problem) from None
 
 
 def _delimiter(sample: str) -> str:
-    """The one that splits the most lines into the same number of fields."""
+    """The separator that splits the most lines into the same number of fields."""
     lines = [line for line in re.split(r"[\r\n]+", sample)[:SAMPLE_LINES] if line.strip()]
     unquoted = [re.sub(r'"[^"]*"', "x", line) for line in lines]
 
@@ -126,8 +128,5 @@ def _records(text: str, delimiter: str, name: str) -> Iterator[list[str]]:
         for record in islice(reader, MAX_ROWS + 1):
             line = reader.line_num
             yield record
-    except csv.Error as error:
-        raise Refusal(
-            f"Line {line + 1} of '{name}' cannot be split into cells ({error}). Look for a "
-            "quotation mark that is not closed, or a file that was cut short."
-        ) from None
+    except csv.Error:
+        raise Refusal(Message("data.file.unsplittable", file=name, line=line + 1)) from None

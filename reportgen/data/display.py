@@ -7,7 +7,7 @@ from datetime import date, datetime, time
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 
-from reportgen.data.grid import Cell, Grid
+from reportgen.data.grid import Cell, CellGrid
 
 # Built-in date formats follow the computer's region, so those dates are given as in ISO 8601.
 BUILT_IN_FORMATS = {
@@ -32,7 +32,9 @@ PROTECTED_TEXT = re.compile(r'="(.*)"')  # how exports keep Excel from dropping 
 EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
-def shown_cells(grid: Grid, column: int, rows: Sequence[int], cells: Sequence[Cell]) -> list[str]:
+def shown_cells(
+    grid: CellGrid, column: int, rows: Sequence[int], cells: Sequence[Cell]
+) -> list[str]:
     """The text of `cells`, which stand in these rows of this column."""
     if set(map(type, cells)) <= {str}:
         if '="' not in "".join(cells):
@@ -43,6 +45,7 @@ def shown_cells(grid: Grid, column: int, rows: Sequence[int], cells: Sequence[Ce
 
 
 def shown(cell: Cell, number_format: str = "") -> str:
+    """The cell as text, under its number format."""
     if isinstance(cell, str):
         return cell
     if isinstance(cell, bool):
@@ -64,7 +67,7 @@ def _general(number: float) -> str:
 
 @lru_cache
 def _tokens(number_format: str) -> tuple[str, ...]:
-    """Those of the first section, which is for positive numbers; no colours or padding."""
+    """The parts of the format for positive numbers, without colours or padding."""
     tokens = [*TOKEN.findall(number_format), ";"]
     if any(re.match(r"\[[<>=hms]", token) for token in tokens):
         return ()  # conditions and elapsed times

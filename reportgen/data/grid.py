@@ -18,7 +18,7 @@ class Merge(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Grid:
+class CellGrid:
     """Rows and columns count from 0 at cell A1, and every column has the same length."""
 
     source: Source
@@ -38,11 +38,13 @@ class Grid:
 
 
 def letters(column: int) -> str:
+    """A column as a spreadsheet names it: 0 is A, and 26 is AA."""
     higher, last = divmod(column, 26)
     return (letters(higher - 1) if higher else "") + chr(ord("A") + last)
 
 
 def column_of(name: str) -> int:
+    """The inverse of `letters`."""
     return (column_of(name[:-1]) + 1 if name[:-1] else 0) * 26 + ord(name[-1]) - ord("A")
 
 

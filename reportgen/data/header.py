@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain, islice, pairwise
 
 from reportgen.data.display import shown, shown_cells
-from reportgen.data.grid import UNCALCULATED, Cell, Grid
+from reportgen.data.grid import UNCALCULATED, Cell, CellGrid
 from reportgen.data.numbers import any_number_in, is_missing
 
 ROWS_EXAMINED = 100
@@ -13,6 +13,7 @@ CELLS_EXAMINED = 20_000
 MOST_NUMERIC_REMARKS = 2
 YEARS = range(1900, 2101)
 UNIT_ROW = re.compile(r"\W*(没有|计量|計量)?(单位|單位|units?)\W*", re.IGNORECASE)
+BARE_UNIT = re.compile(r"[(（][^()（）]+[)）]")  # such as (毫米), which names nothing alone
 NO_UNIT = "-–—/"
 DIGITS = re.compile(r"\d+")
 INVISIBLE = re.compile("[\u200b\ufeff]")
@@ -23,14 +24,26 @@ def is_number(cell: Cell) -> bool:
 
 
 def is_label(cell: Cell) -> bool:
+    """Whether the cell holds something other than a number or a blank."""
     return not is_missing(cell) and not is_number(cell)
+
+
+def is_bare_unit(cell: Cell) -> bool:
+    """Whether the cell is a unit in brackets, and nothing else."""
+    return is_label(cell) and BARE_UNIT.fullmatch(str(cell)) is not None
+
+
+def is_name(cell: Cell) -> bool:
+    """Whether the cell could name a column. A remark such as 单位：元 could not."""
+    return is_label(cell) and not re.search("[:：]", str(cell))
 
 
 class Head:
     """The first rows that are not empty, and which of their columns hold numbers."""
 
-    def __init__(self, grid: Grid, filled_rows: Sequence[int]) -> None:
+    def __init__(self, grid: CellGrid, filled_rows: Sequence[int], joins_units: bool) -> None:
         self.grid = grid
+        self.joins_units = joins_units  # whether a name above a bare unit belongs to the header
         count = max(20, min(ROWS_EXAMINED, CELLS_EXAMINED // len(grid.columns)))
         self.rows = {int(row): grid.row(row) for row in islice(filled_rows, count)}
         columns = list(zip(*self.rows.values(), strict=True))
@@ -80,7 +93,7 @@ class Head:
         return header
 
     def _continues(self, header: range) -> bool:
-        """Strict, because a sample whose values are all text must be refused, not joined."""
+        """Whether the next row is header too. A sample whose values are all text is not."""
         row = header.stop
         if self._has_numbers_as_names(row, header) or self.numbers_columns(row):
             return True
@@ -89,7 +102,7 @@ class Head:
             return self._has_units(row)
         if not self._has_labels(row) or is_number(lead):
             return False
-        if lead == self.rows[row - 1][self.first]:
+        if lead == self.rows[row - 1][self.first] or self._heads_units(row - 1, row):
             return True
         labels = [str(self.rows[row][c]) for c in self.measures]
         next_lead = self.rows[row + 1][self.first] if row + 1 in self.rows else ""
@@ -103,8 +116,13 @@ class Head:
         enough = 3 if any(self.rows[above][self.first] != "" for above in header) else 2
         return len(set(labels)) == len(labels) >= enough
 
+    def _heads_units(self, row: int, next_row: int) -> bool:
+        """Whether `row` has the names of columns for which `next_row` gives only a unit."""
+        units = [c for c in self.measures if is_bare_unit(self.rows[next_row][c])]
+        return self.joins_units and bool(units) and all(is_name(self.rows[row][c]) for c in units)
+
     def numbers_columns(self, row: int) -> bool:
-        """The 甲, 1, 2, 3 with which official tables close their header."""
+        """Whether the row is the 甲, 1, 2, 3 with which official tables close their header."""
         lead = self.rows[row][self.first]
         if lead not in ("", "甲", "栏次", "欄次") or len(self.measures) < 3:
             return False
@@ -178,7 +196,7 @@ class Head:
 
     def _is_title(self, row: int, next_row: int) -> bool:
         cells = [str(cell) for cell in self.rows[row] if cell != ""]
-        if self.filled(next_row) <= len(cells):
+        if self.filled(next_row) <= len(cells) or self._heads_units(row, next_row):
             return False
         if any(re.search("[:：]", cell) for cell in cells):
             return True
@@ -190,7 +208,7 @@ class Head:
 
 
 def _mostly_numbers(cells: Sequence[Cell]) -> bool:
-    """From the first number down, since titles and names stand above it."""
+    """Whether half the cells are numbers, leaving aside the titles and names above the first."""
     kinds = [is_number(cell) for cell in cells if not is_missing(cell)]
     return True in kinds and 2 * sum(kinds) >= len(kinds) - kinds.index(True)
 
@@ -206,8 +224,8 @@ def _is_series(years: Sequence[float]) -> bool:
     return len(years) > 3 or max(map(abs, steps)) <= 10
 
 
-def column_names(grid: Grid, header: range) -> list[str]:
-    """The parts of each name, from the top down; "" for a column that has none."""
+def column_names(grid: CellGrid, header: range) -> list[str]:
+    """Each column's header cells, joined from the top down; "" for a column that has none."""
     parts = [_texts(grid, column, header) for column in range(len(grid.columns))]
     merges = [m for m in grid.merges if m.rows.start < header.stop and m.rows.stop > header.start]
     for rows, columns in merges:
@@ -230,7 +248,7 @@ def _joined(parts: Sequence[str]) -> str:
     return " ".join(dict.fromkeys([top, *telling])).strip()
 
 
-def _texts(grid: Grid, column: int, rows: range) -> list[str]:
+def _texts(grid: CellGrid, column: int, rows: range) -> list[str]:
     cells = [grid.columns[column][row] for row in rows]
     # A year needs no format, and looking formats up means searching the sheet again.
     plain = [str(int(c)) if type(c) is float and c % 1 == 0 else c for c in cells]
@@ -238,4 +256,5 @@ def _texts(grid: Grid, column: int, rows: range) -> list[str]:
 
 
 def tidy_name(text: str) -> str:
+    """The text on one line, with single spaces and no invisible characters."""
     return " ".join(INVISIBLE.sub("", text).split())

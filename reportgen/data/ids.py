@@ -2,66 +2,76 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
+from reportgen.data.columns import CODE_NAME, YEAR_NAME
 from reportgen.data.grid import UNCALCULATED, Cell
 from reportgen.data.header import is_label
-from reportgen.data.layout import uncalculated_problem
 from reportgen.data.numbers import any_number_in, is_missing
-from reportgen.data.problems import Option, Problem, counted, few, quoted, typed
-from reportgen.data.roles import ColumnFinder
 from reportgen.data.samples import Samples
+from reportgen.data.table import CELLS_CITED, FoundTable, uncalculated
+from reportgen.messages import Mend, Message, few, typed
 
 IDS_EXAMINED = 1000
-# The names of columns whose numbers only label the rows.
-LABEL_NAME = re.compile(
-    r".*(序\s?[号號]|[编編学學][号號]|代[码碼]|[a-z]ID)"
-    r"|年份|年度|(?i:(.*[ _])?id|stkcd|unnamed: \d+)"
-)
+MOST_CLASSES = 12  # with more distinct labels than this, a column names things
+# Looser than CODE_NAME, since the first column is likely to hold IDs anyway.
+ID_NAME = re.compile(r".*([号號码碼名]|名[称稱]|id|no\.?|name|key|number|index)|", re.IGNORECASE)
 
 
-def id_problems(samples: Samples, finder: ColumnFinder, *, is_named: bool) -> Iterator[Problem]:
-    column, layout = samples.roles.id, samples.layout
+def id_problems(samples: Samples) -> Iterator[Message]:
+    """IDs that are measurements, empty or repeated."""
+    column, table, ids = samples.roles.id, samples.table, samples.ids
     if column is None:
         return
-    ids, where = samples.ids, layout.describe(column)
     if UNCALCULATED in ids:
-        yield uncalculated_problem(f"{where} ({layout.address(ids.index(UNCALCULATED), column)})")
+        yield from uncalculated([table.address(ids.index(UNCALCULATED), column)])
         return
-    if not is_named and _are_measurements(layout.cells[column]):
-        keep = typed(("id_column", finder.handle(column)))
-        cells = layout.examples(range(min(3, len(ids))), column)
-        yield Problem(
-            f"{where} would be the IDs, but it holds measurements ({cells}). To cluster it "
-            f"too, pass --id-column none; if it does hold the IDs, {keep}.",
-            _other_ids(samples, finder),
-        )
+    are_distinct = _are_distinct(ids)
+    if samples.reading.id_column is None:
+        about = table.about(column, range(min(3, len(ids))))
+        keep = typed(("id_column", samples.finder.handle(column)))
+        if _are_measurements(table.cells[column]):
+            yield Message("data.ids.measurements", keep=keep, mend=_other_ids(samples), **about)
+            return
+        if are_distinct and samples.request.is_fresh and _may_be_counts(table.names[column], ids):
+            yield Message("data.ids.perhaps_counts", keep=keep, **about)
+    if are_distinct:
         return
-    distinct = set(ids)
-    if len(distinct) == len(ids) and "" not in distinct:
-        return
-    places = defaultdict(list)
-    for sample in np.flatnonzero(samples.is_kept).tolist():
-        places[ids[sample]].append(sample)
-    advice = "name another column with --id-column, or number the rows with --id-column none."
-    mend = _other_ids(samples, finder)
-    if LABEL_NAME.fullmatch(layout.names[column]):  # or the codes would become a feature
-        mend += (("exclude", finder.handle(column)),)
+
+    places = places_of(ids, np.flatnonzero(samples.is_kept).tolist())
+    mend = _other_ids(samples)
+    is_code = CODE_NAME.fullmatch(table.names[column])
+    are_many = len(places) > min(MOST_CLASSES, len(ids) / 2)
+    if ("id_column", "none") in mend and (is_code or (are_many and any(map(is_label, places)))):
+        mend = []  # row numbers would hide rows that were entered twice, and lose the names
+    advice = Message("data.ids.perhaps", mend=mend) if mend else None
     if empty := places.pop("", None):
-        text = f"{where} has {counted(len(empty), 'empty ID')} ({layout.examples(empty, column)})."
-        yield Problem(f"{text} Fill them in, delete rows that are not samples, {advice}", mend)
-    if repeated := [(name, rows) for name, rows in places.items() if len(rows) > 1]:
+        yield Message("data.ids.empty", **table.about(column, empty)).then(advice)
+    if any(len(rows) > 1 for rows in places.values()):
+        yield Message("data.ids.repeated", **repeats(table, column, places)).then(advice)
 
-        def example(entry: tuple[str, list[int]]) -> str:
-            cells = few(entry[1], lambda sample: layout.address(sample, column), 3)
-            return f"{quoted(entry[0])} {len(entry[1]):,} times ({cells})"
 
-        is_panel = len(repeated) == len(places) > 1 and len({len(r) for _, r in repeated}) == 1
-        panel = " If this is panel data, keep one period, or average over them." * is_panel
-        text = f"{where} has repeated IDs: {few(repeated, example, 3)}.{panel}"
-        yield Problem(f"{text} Make them unique, {advice}", mend)
+def places_of(ids: Sequence[str], rows: Iterable[int]) -> dict[str, list[int]]:
+    """Those of `rows` in which each ID stands."""
+    places = defaultdict(list)
+    for row in rows:
+        places[ids[row]].append(row)
+    return places
+
+
+def repeats(table: FoundTable, column: int, places: Mapping[str, list[int]]) -> dict[str, Any]:
+    """The values of a message on the IDs that stand in several rows."""
+
+    def example(name: str) -> Message:
+        cells = few(places[name], lambda row: table.address(row, column), 3)
+        return Message("data.ids.times", name=name, count=len(places[name]), examples=cells)
+
+    names = [name for name, rows in places.items() if len(rows) > 1]
+    rows = [row for name in names[:CELLS_CITED] for row in places[name]]
+    return table.about(column, rows) | {"examples": few(names, example, 3), "count": len(names)}
 
 
 def count_the_rows(samples: Samples) -> bool:
@@ -71,26 +81,34 @@ def count_the_rows(samples: Samples) -> bool:
 
 
 def holds_names(samples: Samples, column: int) -> bool:
-    """Distinct words: not numbers, dates or times."""
-    cells = samples.layout.cells[column]
+    """Whether the column holds distinct words: not numbers, dates or times."""
+    cells = samples.table.cells[column]
     are_words = all(is_label(c) and str(c)[0].isalpha() for c in cells[:IDS_EXAMINED])
     return are_words and _are_distinct(cells)
+
+
+def is_id_name(name: str) -> bool:
+    """Whether a first column with this name can be trusted to hold IDs."""
+    return any(pattern.fullmatch(name) for pattern in (ID_NAME, CODE_NAME, YEAR_NAME))
 
 
 def _are_distinct(cells: Sequence[Cell]) -> bool:
     return len({*cells} - {""}) == len(cells)
 
 
-def _other_ids(samples: Samples, finder: ColumnFinder) -> tuple[Option, ...]:
-    """A column of distinct names or codes, if there is one; else row numbers."""
-    layout, roles = samples.layout, samples.roles
-    for column in layout.filled_columns:
-        is_free = column not in (roles.id, roles.group) and layout.names[column]
-        cells = layout.cells[column]
-        are_codes = LABEL_NAME.fullmatch(layout.names[column]) and _are_distinct(cells)
-        if is_free and (are_codes or holds_names(samples, column)):
-            return (("id_column", finder.handle(column)),)
-    return (("id_column", "none"),)
+def _other_ids(samples: Samples) -> list[Mend]:
+    """The option for a column of distinct names or codes, or else for row numbers."""
+    table, roles = samples.table, samples.roles
+    taken = {roles.id, roles.group, *roles.described}
+    taken.update(column for name in samples.reading.exclude for column in samples.finder.find(name))
+    for column in table.filled_columns:
+        name = table.names[column]
+        if column in taken or not name:
+            continue
+        are_codes = CODE_NAME.fullmatch(name) and _are_distinct(table.cells[column])
+        if are_codes or holds_names(samples, column):
+            return [("id_column", samples.finder.handle(column))]
+    return [("id_column", "none")]
 
 
 def _are_measurements(cells: Sequence[Cell]) -> bool:
@@ -99,3 +117,15 @@ def _are_measurements(cells: Sequence[Cell]) -> bool:
     # 1,000 is whole, but no ID is written so.
     as_quantity = any(isinstance(c, str) and "," in c and any_number_in(c) for c in present)
     return 2 * len(numbers) > len(present) and (as_quantity or any(n % 1 > 0 for n in numbers))
+
+
+def _may_be_counts(name: str, ids: Sequence[str]) -> bool:
+    """Whether these are whole numbers in no order and far apart, as IDs seldom are."""
+    if (
+        is_id_name(name)
+        or len(ids) < 5
+        or not all(re.fullmatch(r"0|-?[1-9]\d{0,9}", i) for i in ids)
+    ):
+        return False
+    numbers = list(map(int, ids))
+    return numbers != sorted(numbers) and max(numbers) - min(numbers) > 2 * len(numbers)

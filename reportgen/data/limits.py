@@ -1,6 +1,7 @@
 """How large an input may be."""
 
 from reportgen.errors import Refusal
+from reportgen.messages import Message
 
 MAX_SAMPLES = 1_048_575  # a sheet of the result workbook holds no more under its header
 MAX_ROWS = MAX_SAMPLES + 1_000  # room for titles and footnotes
@@ -9,11 +10,11 @@ MAX_CELLS = 25_000_000
 MAX_FILE_MB = 256
 MAX_UNPACKED_MB = 1024
 MB = 2**20
+# Within these sizes, squares and sums of squares stay far from the limits of a float.
+LARGEST_VALUE = 1e50
+SMALLEST_FEATURE = 1e-50
 
-TOO_MANY_ROWS = (
-    f"The table has more than {MAX_SAMPLES:,} rows of data, which is all that a sheet of the "
-    "result workbook holds. Cluster a sample of the rows."
-)
+TOO_MANY_ROWS = Message("data.limit.rows", most=MAX_SAMPLES)
 
 
 def check_extent(rows: int, columns: int) -> None:
@@ -22,7 +23,11 @@ def check_extent(rows: int, columns: int) -> None:
         raise Refusal(TOO_MANY_ROWS)
     if columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
         raise Refusal(
-            f"The table reaches row {rows:,} and column {columns:,}. The limits are "
-            f"{MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells. Delete any stray cells far from "
-            "the data, or keep only the rows and columns to cluster."
+            Message(
+                "data.limit.extent",
+                rows=rows,
+                columns=columns,
+                most_columns=MAX_COLUMNS,
+                most_cells=MAX_CELLS,
+            )
         )

@@ -1,157 +1,197 @@
-"""What was skipped, dropped or filled: in words for the terminal, as findings for the report."""
+"""What was skipped, dropped or filled: as notices for the user, and findings for the report."""
 
 import codecs
 from collections.abc import Iterator
 
 import numpy as np
 
+from reportgen.data.descriptors import changing_columns
 from reportgen.data.display import shown
-from reportgen.data.grid import Grid, letters
-from reportgen.data.ids import LABEL_NAME, count_the_rows
-from reportgen.data.layout import Layout
-from reportgen.data.problems import counted, few, quoted
+from reportgen.data.grid import CellGrid
+from reportgen.data.ids import count_the_rows, is_id_name
+from reportgen.data.places import coordinates_among_features, names_look_swapped
 from reportgen.data.samples import Samples
-from reportgen.progress import log
-from reportgen.results import Finding, Ints
+from reportgen.data.suspects import category_advice, coded_categories
+from reportgen.data.table import FoundTable
+from reportgen.messages import Few, Message, few
+from reportgen.progress import announce, notify
+from reportgen.results import Finding, Ints, Panel
 from reportgen.settings import Reading
 
-Notice = tuple[str, Finding | None]
+Remarks = Iterator[Message | Finding]
 
 ENCODING_NAMES = {"gb18030": "GBK (gb18030)", "cp950": "Big5 (cp950)", "cp1252": "Windows-1252"}
-SERIAL_ROWS = 10  # fewer rows count up by chance
 
 
-def announce(samples: Samples, settings: Reading) -> tuple[Finding, ...]:
-    grid = samples.layout.grid
-    doubts = doubts_about_file(grid, samples.layout, settings)
-    if grid.source.encoding and not doubts:
-        log.info("Read '%s' as %s.", grid.source.name, grid.source.encoding.upper())
-    notices = [
-        *((text, None) for text in doubts),
-        *_skipped(samples.layout),
+def report(samples: Samples, panel: Panel | None) -> tuple[Finding, ...]:
+    """Gives the user the notices, and returns the findings."""
+    source = samples.table.grid.source
+    doubts = doubts_about_file(samples.table.grid, samples.table, samples.reading)
+    if source.encoding and not doubts and samples.request.accepted is None:
+        announce(Message("data.notice.unicode", file=source.name, encoding=source.encoding.upper()))
+    remarks = [
+        *doubts,
+        *_skipped(samples.table),
         *_columns(samples),
-        *((text, None) for text in _doubts_about_table(samples, settings)),
-        *_rows(samples, settings),
+        *_doubts_about_columns(samples),
+        *_selection(samples),
+        *_blanks(samples),
+        *(_panel(samples, panel) if panel else ()),
     ]
-    for text, _ in notices:
-        if text:
-            log.warning("%s", text)
-    return tuple(finding for _, finding in notices if finding)
+    for remark in remarks:
+        if isinstance(remark, Message):
+            notify(remark)
+    return tuple(remark for remark in remarks if isinstance(remark, Finding))
 
 
-def doubts_about_file(grid: Grid, layout: Layout | None, settings: Reading) -> list[str]:
+def doubts_about_file(grid: CellGrid, table: FoundTable | None, reading: Reading) -> list[Message]:
     """The choices made for the user that may be wrong. A refusal ends with them too."""
     source, doubts = grid.source, []
-    if grid.other_sheets and settings.sheet is None:
-        doubts.append(
-            f"Read the first sheet with data, {quoted(source.sheet or '')}. To read another, "
-            f"pass --sheet: {few(grid.other_sheets, quoted, 30)}."
-        )
+    if grid.other_sheets and reading.sheet is None:
+        others = few(grid.other_sheets, most=30)
+        doubts.append(Message("data.notice.first_sheet", sheet=source.sheet, others=others))
     encoding = source.encoding
-    if encoding and not settings.encoding and not codecs.lookup(encoding).name.startswith("utf"):
-        texts = [*layout.names, *layout.cells[layout.columns[0]][:10_000]] if layout else []
+    if encoding and not reading.encoding and not codecs.lookup(encoding).name.startswith("utf"):
+        texts = [*table.names, *table.cells[table.columns[0]][:10_000]] if table else grid.row(0)
         telling = [text for text in texts if not text.isascii()] or [text for text in texts if text]
-        start = f": the first names are {', '.join(map(quoted, telling[:5]))}" if telling else ""
-        doubts.append(
-            f"Read as {ENCODING_NAMES.get(encoding, encoding)}{start}. If that looks wrong, "
-            "pass --encoding with gbk, big5, cp1252 or utf-8."
-        )
+        name = ENCODING_NAMES.get(encoding, encoding)
+        doubts.append(Message("data.notice.encoding", encoding=name, names=telling[:5]))
     if grid.has_hidden_cells:
-        doubts.append("The sheet has hidden or filtered rows or columns. They are read too.")
+        doubts.append(Message("data.notice.hidden"))
     return doubts
 
 
-def _skipped(layout: Layout) -> Iterator[Notice]:
-    def lines(rows: Ints, where: str) -> str:
-        def start(row: int) -> str:
-            cell = next(cell for cell in layout.grid.row(row) if cell != "")
-            return f"row {row + 1} {quoted(shown(cell))}"
+def _skipped(table: FoundTable) -> Remarks:
+    def examples(rows: Ints) -> Few:
+        def start(row: int) -> Message:
+            cell = next(cell for cell in table.grid.row(row) if cell != "")
+            return Message("data.row", row=row + 1, text=shown(cell))
 
-        listed = few(rows.tolist(), start, 3)
-        return f"Skipped {counted(len(rows), 'line')} {where} the table: {listed}."
+        return few(rows.tolist(), start, 3)
 
-    if len(layout.above):
-        yield lines(layout.above, "above"), None
-    if len(layout.below):
-        yield lines(layout.below, "below"), None
-    if len(layout.above) or len(layout.below):
-        yield "", Finding("skipped_lines", {"above": len(layout.above), "below": len(layout.below)})
-    if len(layout.header) > 1:
-        names = few([name for name in layout.names if name], quoted)
-        rows = f"{layout.header.start + 1} to {layout.header.stop}"
-        yield f"Joined rows {rows} into the names {names}. To use one row, pass --header-row.", None
-    if count := int(layout.rows[-1] - layout.rows[0]) + 1 - len(layout.rows):
-        yield f"Skipped {counted(count, 'empty row')}.", Finding("empty_rows", {"count": count})
-    inside = range(layout.columns[0], layout.columns[-1] + 1)
-    if empty := sorted(set(inside) - set(layout.filled_columns)):
-        names = few(empty, lambda c: quoted(layout.names[c]) if layout.names[c] else letters(c))
-        text = f"Skipped {counted(len(empty), 'empty column')}: {names}."
-        yield text, Finding("empty_columns", {"count": len(empty)})
+    above, below = len(table.above), len(table.below)
+    if above:
+        yield Message("data.notice.above", count=above, examples=examples(table.above))
+    if below:
+        yield Message("data.notice.below", count=below, examples=examples(table.below))
+    if above or below:
+        yield Finding("skipped_lines", {"above": above, "below": below})
+    if len(table.header) > 1:
+        names = few([name for name in table.names if name])
+        first, last = table.header.start + 1, table.header.stop
+        yield Message("data.notice.joined", first=first, last=last, names=names)
+    count = int(table.all_rows[-1] - table.all_rows[0]) + 1 - len(table.all_rows)
+    if count:
+        yield Message("data.notice.empty_rows", count=count)
+        yield Finding("empty_rows", {"count": count})
+    inside = range(table.columns[0], table.columns[-1] + 1)
+    empty = sorted(set(inside) - set(table.filled_columns))
+    if empty:
+        yield Message("data.notice.empty_columns", count=len(empty), names=few(empty, table.name))
+        yield Finding("empty_columns", {"count": len(empty)})
 
 
-def _columns(samples: Samples) -> Iterator[Notice]:
-    layout, roles = samples.layout, samples.roles
+def _columns(samples: Samples) -> Remarks:
+    table, roles, numbers = samples.table, samples.roles, samples.numbers
     if roles.id is None:
-        yield "", Finding("row_numbers")
-    used = {roles.id, roles.group, *roles.features}
-    if unused := tuple(layout.name(c) for c in layout.filled_columns if c not in used):
-        yield (
-            f"Columns not used: {few(unused, quoted)}.",
-            Finding("unused_columns", {"names": unused}),
-        )
-    if percent := tuple(layout.name(c) for c in roles.features if samples.numbers[c].percent):
-        text = f"Read percentages as fractions (12% is 0.12) in {few(percent, quoted)}."
-        yield text, Finding("percent_columns", {"names": percent})
+        yield Finding("row_numbers")
+        if samples.reading.id_column is None:
+            yield Message("data.notice.row_numbers")
+    unused = tuple(map(table.name, sorted(set(table.filled_columns) - set(roles.used))))
+    if unused:
+        yield Message("data.notice.unused", names=few(unused))
+        yield Finding("unused_columns", {"names": unused})
+    percent = tuple(table.name(c) for c in roles.features if numbers[c].percent)
+    if percent:
+        yield Message("data.notice.percent", names=few(percent))
+        yield Finding("percent_columns", {"names": percent})
     if samples.decimal == ",":
-        yield "Read the comma as the decimal mark (1,5 is 1.5).", None
-    if bracketed := [
-        layout.name(c) for c in roles.features if "(" in samples.numbers[c].respelling
-    ]:
-        yield f"Read numbers in brackets as negative in {few(bracketed, quoted)}.", None
+        yield Message("data.notice.decimal_comma")
+    bracketed = [table.name(c) for c in roles.features if "(" in numbers[c].respelling]
+    if bracketed:
+        yield Message("data.notice.brackets", names=few(bracketed))
 
 
-def _doubts_about_table(samples: Samples, settings: Reading) -> Iterator[str]:
-    """What cannot be told from the cells alone."""
-    layout, roles = samples.layout, samples.roles
-    if roles.id is not None and settings.id_column is None:
-        is_plain = LABEL_NAME.fullmatch(layout.names[roles.id]) or count_the_rows(samples)
+def _doubts_about_columns(samples: Samples) -> Remarks:
+    """What the cells suggest, but too weakly for a refusal."""
+    table, roles, reading = samples.table, samples.roles, samples.reading
+    if samples.request.has_coordinates:
+        if names_look_swapped(samples):
+            yield Message("data.notice.swapped")
+        return
+    if samples.request.new_samples:
+        return
+    if roles.id is not None and reading.id_column is None:
+        is_plain = is_id_name(table.names[roles.id]) or count_the_rows(samples)
         if not is_plain and all(text.isdigit() for text in samples.ids):
-            text = "is taken as the IDs. If it is a feature, pass --id-column none."
-            yield f"{layout.describe(roles.id)} {text}"
-    if len(roles.features) > len(samples.ids) and not settings.feature:
-        yield "There are more features than rows. If the samples are in columns, transpose them."
+            yield Message("data.notice.numeric_ids", **table.about(roles.id))
+    if len(roles.features) > len(samples.ids) and not (reading.feature or reading.samples_in_rows):
+        yield Message("data.notice.wide")
+    if categories := coded_categories(samples):
+        yield category_advice(samples, categories)
+        yield Finding("coded_categories", {"names": tuple(map(table.name, categories))})
+    if advice := coordinates_among_features(samples):
+        yield advice
+        yield Finding("coordinates", {key: advice.values[key] for key in ("lon", "lat")})
+
+
+def _selection(samples: Samples) -> Remarks:
+    table, where = samples.table, samples.roles.where
+    if where:
+        conditions = tuple((table.name(column), tuple(where[column])) for column in where)
+        kept, total = len(table.rows), len(table.all_rows)
+        yield Message("data.notice.where", kept=kept, total=total)
+        yield Finding("where", {"conditions": conditions, "kept": kept, "total": total})
+    if samples.totals:
+        ids = tuple(samples.totals.values())
+        verb = "kept" if samples.reading.totals == "keep" else "dropped"
+        yield Message(f"data.notice.{verb}_totals", count=len(ids), names=few(ids))
+        yield Finding(f"{verb}_totals", {"count": len(ids), "ids": ids})
+
+
+def _blanks(samples: Samples) -> Remarks:
+    strategy, is_missing = samples.reading.missing, samples.is_missing
+    coded: list[float] = []
     for column, numbers in samples.numbers.items():
-        values = numbers.values[samples.is_sample]
-        counts = len(values) >= SERIAL_ROWS and values[0] in (0, 1) and (np.diff(values) == 1).all()
-        is_code = LABEL_NAME.fullmatch(layout.names[column]) and not np.any(values % 1 > 0)
-        if (counts or is_code) and not settings.feature:
-            text = "looks like a serial number or code, yet is a feature. If so, pass --exclude."
-            yield f"{layout.describe(column)} {text}"
+        is_code = np.isin(numbers.values, samples.codes[column]) & samples.is_sample
+        coded += numbers.values[is_code].tolist()
+    if coded:
+        codes = tuple(sorted(set(coded)))
+        yield Message("data.notice.codes", codes=codes, count=len(coded))
+        yield Finding("missing_codes", {"codes": codes, "cells": len(coded)})
+    if fixes := int(samples.is_null_fix.sum()):
+        yield Message("data.places.null_fixes", count=fixes)
+        yield Finding("null_fixes", {"count": fixes})
+
+    ids = tuple(samples.ids[row] for row in np.flatnonzero(is_missing.any(axis=1)))
+    if ids and strategy == "drop":
+        yield Message("data.notice.dropped", count=len(ids), names=few(ids))
+        yield Finding("dropped_missing", {"count": len(ids), "ids": ids})
+    elif ids:
+        places = np.flatnonzero(is_missing.any(axis=0))
+        names = tuple(samples.table.name(samples.roles.features[place]) for place in places)
+        cells, rows = int(is_missing.sum()), len(ids)
+        yield Message(f"data.notice.filled.{strategy}", count=cells, rows=rows, names=few(names))
+        yield Finding(
+            "filled", {"strategy": strategy, "cells": cells, "rows": rows, "features": names}
+        )
+        if bare := [samples.ids[row] for row in np.flatnonzero(is_missing.all(axis=1))]:
+            yield Message("data.notice.all_filled", names=few(bare))
 
 
-def _rows(samples: Samples, settings: Reading) -> Iterator[Notice]:
-    if totals := tuple(samples.totals.values()):
-        verb = "kept" if settings.totals == "keep" else "dropped"
-        text = f"{verb.title()} {counted(len(totals), 'total row')}: {few(totals, quoted)}."
-        yield text, Finding(f"{verb}_totals", {"count": len(totals), "ids": totals})
-    ids = tuple(samples.ids[index] for index in np.flatnonzero(samples.is_missing.any(axis=1)))
-    if not ids:
-        return
-    rows = counted(len(ids), "row")
-    if settings.missing == "drop":
-        text = f"Dropped {rows} with missing values: {few(ids, quoted)}."
-        yield text, Finding("dropped_missing", {"count": len(ids), "ids": ids})
-        return
-    places = np.flatnonzero(samples.is_missing.any(axis=0))
-    names = tuple(samples.layout.name(samples.roles.features[place]) for place in places)
-    cells = int(samples.is_missing.sum())
-    filler = "zero" if settings.missing == "zero" else f"the column's {settings.missing}"
-    yield (
-        f"Filled {counted(cells, 'missing value')} in {rows} with {filler}: {few(names, quoted)}.",
-        Finding(
-            "filled",
-            {"strategy": settings.missing, "cells": cells, "rows": len(ids), "features": names},
-        ),
+def _panel(samples: Samples, panel: Panel) -> Remarks:
+    yield Message(
+        f"data.notice.panel.{panel.mode}",
+        units=len(panel.units),
+        periods=len(panel.periods),
+        first=panel.periods[0],
+        last=panel.periods[-1],
     )
-    if bare := [samples.ids[index] for index in np.flatnonzero(samples.is_missing.all(axis=1))]:
-        yield f"Every value was filled in for {few(bare, quoted)}. Consider --missing drop.", None
+    if not panel.is_balanced:
+        short = np.flatnonzero(panel.periods_per_unit < len(panel.periods)).tolist()
+        names = few(short, panel.units.__getitem__)
+        yield Message("data.notice.unbalanced", count=len(short), names=names)
+    if panel.mode == "mean" and (changing := changing_columns(samples, panel)):
+        changed = tuple(map(samples.table.name, changing))
+        yield Message("data.notice.latest_values", names=few(changed))
+        yield Finding("latest_values", {"names": changed})

@@ -38,7 +38,7 @@ OTHER_MARK = {".": ",", ",": "."}
 
 
 @dataclass
-class Numbers:
+class NumberColumn:
     """One column. `values` is NaN wherever a cell is missing or unreadable."""
 
     values: Floats
@@ -49,10 +49,12 @@ class Numbers:
 
 
 def is_missing(cell: Cell) -> bool:
+    """Whether the cell is empty, or holds a mark such as `NA`."""
     return isinstance(cell, str) and cell.lower() in MISSING_MARKS
 
 
 def number_in(cell: Cell, decimal: str) -> float | None:
+    """The cell's number, or None if it has none under this decimal mark."""
     if type(cell) in (float, int):
         return float(cell)
     if isinstance(cell, str) and GRAMMARS[decimal].fullmatch(cell.translate(TO_ASCII)):
@@ -61,7 +63,7 @@ def number_in(cell: Cell, decimal: str) -> float | None:
 
 
 def any_number_in(cell: Cell) -> float | None:
-    """For judging a cell before the decimal mark is known."""
+    """The cell's number under either decimal mark, for use before the mark is known."""
     number = number_in(cell, ".")
     return number_in(cell, ",") if number is None else number
 
@@ -78,12 +80,13 @@ RESPELLINGS = {decimal: _respelling(decimal) for decimal in GRAMMARS}
 RESPELLING_TABLES = {decimal: str.maketrans(edits) for decimal, edits in RESPELLINGS.items()}
 
 
-def read_numbers(cells: Sequence[Cell], decimal: str) -> Numbers:
+def read_numbers(cells: Sequence[Cell], decimal: str) -> NumberColumn:
+    """Sorts the cells of a column into numbers, blanks and unreadable cells."""
     values = _plain_numbers(cells, decimal)
     if values is not None:
-        return Numbers(values)
+        return NumberColumn(values)
     by_text: dict[str, float | None] = {}
-    column = Numbers(np.full(len(cells), np.nan))
+    column = NumberColumn(np.full(len(cells), np.nan))
     for index, cell in enumerate(cells):
         if not isinstance(cell, str):
             number = number_in(cell, decimal)

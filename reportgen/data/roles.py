@@ -1,116 +1,160 @@
-"""Which column holds the IDs, which the known groups, and which the features."""
+"""The part that each column plays: IDs, feature, group, description or period."""
 
-import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from reportgen.data.grid import letters
-from reportgen.data.header import tidy_name
-from reportgen.data.layout import Layout
-from reportgen.data.problems import Problem, few, quoted
-from reportgen.errors import nearest
+from reportgen.data.columns import CODE_NAME, YEAR_NAME, ColumnFinder
+from reportgen.data.header import is_label
+from reportgen.data.table import FoundTable
+from reportgen.data.where import Conditions
+from reportgen.messages import Message
 from reportgen.settings import Reading
 
-SHELL_SYNTAX = re.compile(r'["$`\\!%“”„\x00-\x1f\x7f-\x9f]')  # PowerShell obeys “ ” too
+
+@dataclass(frozen=True)
+class Request:
+    """What the caller asked for. `read_dataset` explains `accepted`."""
+
+    reading: Reading
+    accepted: Collection[str] | None = None
+    new_samples: bool = False  # they are to be placed in an earlier result
+
+    @property
+    def is_fresh(self) -> bool:
+        """Whether the table is to be clustered for the first time."""
+        return self.accepted is None and not self.new_samples
+
+    @property
+    def has_coordinates(self) -> bool:
+        return self.reading.lon is not None or self.reading.lat is not None
 
 
 @dataclass(frozen=True)
 class Roles:
+    """The columns, by their part."""
+
     id: int | None  # None for row numbers
-    group: int | None
     features: tuple[int, ...]
+    group: int | None
+    described: tuple[int, ...]
+    period: int | None
+    where: Conditions
 
-
-class ColumnFinder:
-    """A column answers to its name and to `column B`; to a bare `B` only if it needs to."""
-
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
-        self._by_name: dict[str, list[int]] = defaultdict(list)
-        for column in layout.columns:
-            self._by_name[_folded(layout.names[column])].append(column)
-        self._by_letter = {f"column {letters(column)}": column for column in layout.columns} | {
-            letters(column): column for column in layout.columns if not self._has_own_name(column)
-        }
-
-    def find(self, name: str) -> list[int]:
-        named = self._by_name.get(_folded(name), [])
-        exact = [column for column in named if self._layout.names[column] == name]
-        return exact or named or ([self._by_letter[name]] if name in self._by_letter else [])
-
-    def handle(self, column: int) -> str:
-        """What to type for this column."""
-        name = self._layout.names[column]
-        for candidate in (name, letters(column)):
-            is_typable = candidate not in ("", "none") and not SHELL_SYNTAX.search(candidate)
-            if is_typable and self.find(candidate) == [column]:
-                return candidate
-        return f"column {letters(column)}"
-
-    def _has_own_name(self, column: int) -> bool:
-        name = self._layout.names[column]
-        return bool(name) and len(self._by_name[_folded(name)]) == 1
-
-
-def _folded(name: str) -> str:
-    """Full-width brackets and composed accents look like their twins, and 地 区 is 地区."""
-    return unicodedata.normalize("NFKC", tidy_name(name)).replace(" ", "")
+    @property
+    def used(self) -> list[int]:
+        """Every column that plays a part."""
+        used = {self.id, self.group, self.period, *self.features, *self.described, *self.where}
+        return sorted(column for column in used if column is not None)
 
 
 def assign_roles(
-    layout: Layout, settings: Reading, *, new_samples: bool
-) -> tuple[Roles, list[Problem]]:
-    finder = ColumnFinder(layout)
-    problems: list[Problem] = []
+    table: FoundTable, finder: ColumnFinder, where: Conditions, request: Request
+) -> tuple[Roles, list[Message]]:
+    """The roles, and the problems with the options that name columns."""
+    reading = request.reading
+    problems = list(_conflicts(request))
 
-    def find(option: str, name: str, *, several: bool = False) -> list[int]:
-        found = finder.find(name)
-        if not found:
-            known = [layout.name(column) for column in layout.columns]
-            problems.append(
-                Problem(
-                    f"{option}there is no column {quoted(name)}.{nearest(name, known)} "
-                    f"The columns are {few(known, quoted, 20)}."
-                )
-            )
-        elif len(found) > 1 and not several:
-            choices = " or ".join(quoted(finder.handle(column)) for column in found)
-            text = f"{option}several columns are named {quoted(name)}. Rename them"
-            problems.append(Problem(text + ("." if new_samples else f", or pass {choices}.")))
-        return found if several else found[:1]
+    def columns(option: str | None, *names: str | None) -> list[int]:
+        found: list[int] = []
+        for name in (name for name in names if name is not None):
+            matches = finder.find(name)
+            if not matches or (len(matches) > 1 and option != "--exclude"):
+                problems.append(finder.problem(option, name))
+            found += matches if option == "--exclude" else matches[:1]
+        return list(dict.fromkeys(found))
 
-    asker = "The result has a feature that this table lacks: " if new_samples else "--feature: "
-    chosen = list(dict.fromkeys(c for name in settings.feature for c in find(asker, name)))
-    excluded = {c for name in settings.exclude for c in find("--exclude: ", name, several=True)}
-    group = _only(find("--group: ", settings.group)) if settings.group is not None else None
-    id_column: int | None = layout.columns[0]
-    if settings.id_column == "none" or (new_samples and id_column in chosen):
+    if request.has_coordinates:
+        chosen = columns("--lon", reading.lon) + columns("--lat", reading.lat)
+    else:
+        chosen = columns(None if request.new_samples else "--feature", *reading.feature)
+    period = reading.period
+    if request.new_samples and not finder.find(period or ""):
+        period = None  # new samples need not be a panel
+    others = {
+        "--exclude": columns("--exclude", *reading.exclude),
+        "--group": columns("--group", reading.group),
+        "--describe": columns("--describe", *reading.describe),
+        "--period": columns("--period", period),
+    }
+    if reading.id_column is None:
+        id_column = _default_ids(table, request, chosen, others, where)
+    elif reading.id_column == "none":
         id_column = None
-    if settings.id_column not in (None, "none"):
-        id_column = _only(find("--id-column: ", str(settings.id_column)))
+    else:
+        id_column = _first(columns("--id-column", reading.id_column))
 
-    for column in chosen:
+    for column in dict.fromkeys(chosen):
+        other = next((option for option, named in others.items() if column in named), None)
         if column == id_column:
-            text = "holds the IDs, so it cannot be a feature. Pass --id-column none to use it."
-            problems.append(Problem(f"{layout.describe(column)} {text}", (("id_column", "none"),)))
-        elif column == group or column in excluded:
-            other = "--group" if column == group else "--exclude"
-            text = f"is named by both --feature and {other}. Leave one out."
-            problems.append(Problem(f"{layout.describe(column)} {text}"))
-    taken = {id_column, group, *excluded}
-    candidates: Sequence[int] = chosen if settings.feature else layout.filled_columns
-    features = tuple(column for column in candidates if column not in taken)
+            mend = [("id_column", "none")]
+            problems.append(Message("data.ids.is_feature", mend=mend, **table.about(column)))
+        elif chosen.count(column) > 1:
+            problems.append(Message("data.places.same_column", **table.about(column)))
+        elif other:
+            problems.append(Message("data.two_roles", option=other, **table.about(column)))
+    taken = {id_column, *(column for named in others.values() for column in named)}
+    if not reading.feature and not request.has_coordinates:
+        chosen = [column for column in table.filled_columns if column not in where]
+    features = tuple(dict.fromkeys(column for column in chosen if column not in taken))
     if not features and not problems:
-        problems.append(
-            Problem(
-                "No column is left to cluster. A table needs at least two columns: the IDs, and "
-                "one or more of numbers. For a single column of numbers, pass --id-column none."
-            )
-        )
-    return Roles(id_column, group, features), problems
+        problems.append(_no_features(table, id_column))
+    group, described = _first(others["--group"]), tuple(others["--describe"])
+    return Roles(id_column, features, group, described, _first(others["--period"]), where), problems
 
 
-def _only(columns: Sequence[int]) -> int | None:
+def _conflicts(request: Request) -> Iterator[Message]:
+    reading = request.reading
+    if reading.panel is not None and reading.period is None:
+        yield Message("data.panel.needs_period")
+    if request.has_coordinates:
+        if reading.lon is None or reading.lat is None:
+            yield Message("data.places.needs_both")
+        if reading.feature:
+            yield Message("data.places.with_feature")
+        if reading.period is not None:
+            yield Message("data.places.with_period")
+
+
+def _default_ids(
+    table: FoundTable,
+    request: Request,
+    chosen: Sequence[int],
+    others: dict[str, list[int]],
+    where: Conditions,
+) -> int | None:
+    """The first column, unless it has another part. None stands for row numbers."""
+    first, *rest = table.columns
+    is_feature = table.name(first) in (request.accepted or ())
+    if first in others["--exclude"] or (is_feature and table.names.count(table.names[first]) == 1):
+        return None
+    if first in chosen and (request.new_samples or request.has_coordinates):
+        return None
+    if request.has_coordinates:
+        labels = table.labels(first)
+        is_free = first not in (*others["--describe"], *others["--group"], *where)
+        are_ids = is_free and _names_rows(table, first) and len({*labels} - {""}) == len(labels)
+        return first if are_ids else None
+    # In a panel the year often comes before the unit.
+    is_alike = first in others["--period"] or len(where.get(first, ())) == 1
+    if is_alike and rest and rest[0] not in chosen and _names_rows(table, rest[0]):
+        return rest[0]
+    return first
+
+
+def _names_rows(table: FoundTable, column: int) -> bool:
+    """Whether the column holds words or codes, and so no measurements."""
+    name = table.names[column]
+    if not name or CODE_NAME.fullmatch(name) or YEAR_NAME.fullmatch(name):
+        return True
+    return any(map(is_label, table.cells[column][:100]))
+
+
+def _no_features(table: FoundTable, id_column: int | None) -> Message:
+    problem = Message("data.no_features")
+    if id_column is None or _names_rows(table, id_column):
+        return problem
+    return problem.then(Message("data.ids_as_feature", **table.about(id_column)))
+
+
+def _first(columns: Sequence[int]) -> int | None:
     return columns[0] if columns else None

@@ -1,14 +1,17 @@
-"""Turns the cells of a table into samples, noting every problem on the way."""
+"""Reads the IDs and the numbers of a table, and marks the rows that are not to be clustered."""
 
-import statistics
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from reportgen.data.layout import Layout
-from reportgen.data.numbers import Numbers, infer_decimal, read_numbers
-from reportgen.data.roles import Roles
+from reportgen.data.columns import ColumnFinder
+from reportgen.data.numbers import NumberColumn, infer_decimal, read_numbers
+from reportgen.data.roles import Request, Roles
+from reportgen.data.table import FoundTable
 from reportgen.data.totals import computed_totals, named_totals
+from reportgen.messages import Message
+from reportgen.progress import stop_if_cancelled
 from reportgen.results import Flags, Floats
 from reportgen.settings import Reading
 
@@ -17,76 +20,144 @@ from reportgen.settings import Reading
 class Samples:
     """Every row of the table, with flags for those that are not to be clustered."""
 
-    layout: Layout
+    request: Request
+    table: FoundTable
+    finder: ColumnFinder
     roles: Roles
-    ids: list[str]
+    ids: list[str]  # in a panel, the units
     decimal: str
     doubtful_number: str | None  # a cell that reads differently under the other decimal mark
-    numbers: dict[int, Numbers]  # by column
-    values: Floats  # NaN where there is no number
+    numbers: dict[int, NumberColumn]  # of the features and the described columns, as written
+    codes: dict[int, list[float]]  # by column, the numbers that --missing-code makes blanks
+    values: Floats  # rows × features; NaN where there is no number, or a code
     totals: dict[int, str]  # what each total row is called
     is_sample: Flags  # all but the totals, unless they are kept
-    is_missing: Flags = field(repr=False)  # cell by cell, in the samples only
+    is_null_fix: Flags  # coordinates of (0, 0) that stand for blanks
+    is_missing: Flags = field(repr=False)  # like `values`, and in the samples only
     is_kept: Flags = field(repr=False)  # the samples, less any dropped for a missing value
 
+    @property
+    def reading(self) -> Reading:
+        return self.request.reading
 
-def read_samples(layout: Layout, roles: Roles, settings: Reading) -> Samples:
-    count = len(layout.rows)
-    ids = list(map(str, range(1, count + 1))) if roles.id is None else layout.texts(roles.id)
-    decimal, doubtful = settings.decimal, None
+    def values_in(self, column: int) -> Floats:
+        """A column's number in every row; NaN for a blank, a code or a total."""
+        values = self.numbers[column].values
+        return np.where(self.is_sample & ~np.isin(values, self.codes[column]), values, np.nan)
+
+    def present_in(self, column: int) -> Floats:
+        """The samples' numbers in a column, without the blanks."""
+        values = self.values_in(column)
+        return values[~np.isnan(values)]
+
+    def is_accepted(self, column: int) -> bool:
+        """Whether a stored result has already clustered this feature."""
+        return self.table.name(column) in (self.request.accepted or ())
+
+    def leaving_out(self, column: int) -> Message:
+        """The sentence on how to do without a feature, with the option if there is one."""
+        if self.request.new_samples or self.request.has_coordinates:
+            return Message("data.leave_out.rows")
+        if self.reading.feature:
+            return Message("data.leave_out.feature")
+        return Message("data.leave_out.exclude", mend=[("exclude", self.finder.handle(column))])
+
+
+def read_samples(
+    table: FoundTable, finder: ColumnFinder, roles: Roles, request: Request
+) -> Samples:
+    """Reads whatever can be read. `checks` then says what is wrong with it."""
+    reading, count = request.reading, len(table.rows)
+    if roles.id is None:
+        ids = list(map(str, (np.searchsorted(table.all_rows, table.rows) + 1).tolist()))
+    else:
+        ids = table.labels(roles.id)
+    columns = [*roles.features, *roles.described]
+    decimal, doubtful = reading.decimal, None
     if decimal is None:
-        columns = [layout.cells[column] for column in roles.features]
-        decimal, doubtful = infer_decimal(columns, layout.grid.source.delimiter)
-    numbers = {column: read_numbers(layout.cells[column], decimal) for column in roles.features}
-    values = np.empty((count, len(numbers)))
-    is_missing = np.zeros(values.shape, dtype=bool)
-    for place, column in enumerate(numbers.values()):
-        values[:, place] = column.values
-        is_missing[column.missing, place] = True
+        cells = [table.cells[column] for column in columns]
+        decimal, doubtful = infer_decimal(cells, table.grid.source.delimiter)
+    numbers = {}
+    for column in columns:
+        stop_if_cancelled()
+        numbers[column] = read_numbers(table.cells[column], decimal)
+    codes = _codes(finder, columns, reading.missing_code)
 
-    totals = _totals(layout, roles, ids, values)
+    values = np.empty((count, len(roles.features)))
+    is_missing = np.zeros(values.shape, dtype=bool)
+    for place, column in enumerate(roles.features):
+        values[:, place] = numbers[column].values
+        is_missing[:, place] = np.isin(numbers[column].values, codes[column])
+        is_missing[numbers[column].missing, place] = True
+    is_null_fix = _null_fixes(values) if request.has_coordinates else np.zeros(count, dtype=bool)
+    is_missing[is_null_fix] = True
+    values[is_missing] = np.nan
+
+    # Places have no totals, and one may well be called Total.
+    totals = {} if request.has_coordinates else _totals(table, roles, ids, values)
     is_sample = np.ones(count, dtype=bool)
-    if settings.totals != "keep":
+    if reading.totals != "keep":
         is_sample[list(totals)] = False
     is_missing[~is_sample] = False
-    is_kept = is_sample & ~is_missing.any(axis=1) if settings.missing == "drop" else is_sample
+    is_kept = is_sample & ~is_missing.any(axis=1) if reading.missing == "drop" else is_sample
     return Samples(
-        layout,
-        roles,
-        ids,
-        decimal,
-        doubtful,
-        numbers,
-        values,
-        totals,
-        is_sample,
-        is_missing,
-        is_kept,
+        request=request,
+        table=table,
+        finder=finder,
+        roles=roles,
+        ids=ids,
+        decimal=decimal,
+        doubtful_number=doubtful,
+        numbers=numbers,
+        codes=codes,
+        values=values,
+        totals=totals,
+        is_sample=is_sample,
+        is_null_fix=is_null_fix,
+        is_missing=is_missing,
+        is_kept=is_kept,
     )
 
 
-def _totals(layout: Layout, roles: Roles, ids: list[str], values: Floats) -> dict[int, str]:
-    """The word may stand beside the IDs, as under 地区 in a table that starts with 序号."""
+def _codes(
+    finder: ColumnFinder, columns: Sequence[int], typed: Sequence[float | str]
+) -> dict[int, list[float]]:
+    """The codes of --missing-code by column: a number is for all, and NAME=X for one."""
+    codes: dict[int, list[float]] = {column: [] for column in columns}
+    for code in typed:
+        if not isinstance(code, str):
+            for column in codes:
+                codes[column].append(float(code))
+        elif code != "none":
+            name, _, number = code.rpartition("=")
+            for column in codes.keys() & finder.find(name):
+                codes[column].append(float(number))
+    return codes
+
+
+def _null_fixes(degrees: Floats) -> Flags:
+    """The rows at (0, 0), which a GPS writes when it has no fix, unless the others lie near."""
+    is_zero = np.asarray((degrees == 0).all(axis=1))
+    is_near = (np.abs(degrees[~is_zero]) < 1).all(axis=1)
+    if 10 * is_near.sum() > len(is_near):
+        is_zero[:] = False
+    return is_zero
+
+
+def _totals(table: FoundTable, roles: Roles, ids: list[str], values: Floats) -> dict[int, str]:
+    """The total rows. The word may stand beside the IDs, as under 地区 after a column of 序号."""
     totals: dict[int, str] = {}
-    for column in dict.fromkeys([roles.id, *layout.filled_columns[:2]]):
+    for column in dict.fromkeys([roles.id, *table.filled_columns[:2]]):
         if column is None or column in roles.features or column == roles.group:
             continue
-        labels = [cell if type(cell) is str else "" for cell in layout.cells[column]]
-        named = named_totals(labels)
+        labels = ids if column == roles.id else table.cells[column]
+        words = [label if type(label) is str else "" for label in labels]
+        named = named_totals(words)
         # Many rows that say "Average" or "Total" beside their IDs are a category.
-        if column == roles.id or len({labels[index] for index in named}) == len(named):
-            totals |= {index: labels[index] for index in named}
+        if column == roles.id or len({words[index] for index in named}) == len(named):
+            totals |= {index: words[index] for index in named}
     others = np.delete(np.arange(len(ids)), list(totals))
     rest = (values[others], [ids[index] for index in others]) if totals else (values, ids)
     for index in others[computed_totals(*rest)].tolist():
-        totals[index] = ids[index] or f"#{layout.rows[index] + 1}"
+        totals[index] = ids[index] or f"#{table.rows[index] + 1}"
     return dict(sorted(totals.items()))
-
-
-def fill_value(present: Floats, strategy: str) -> float:
-    """Written so that values near the limit of a float do not overflow."""
-    if strategy == "zero":
-        return 0.0
-    if strategy == "mean":
-        return float(statistics.mean(present.tolist()))
-    return float(np.median(present / 2) * 2)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from reportgen.data.problems import quoted
-from reportgen.errors import Refusal, nearest
+from reportgen.errors import Refusal, ReportgenError, closest
+from reportgen.messages import Message
 
 
 def choose_sheet(
@@ -21,27 +21,16 @@ def choose_sheet(
             return name
     if wanted in [str(number + 1) for number in range(len(visible))]:
         return visible[int(wanted) - 1]
-    raise Refusal(
-        f"--sheet: there is no sheet {quoted(wanted)}.{nearest(wanted, names)} "
-        f"The sheets are {', '.join(map(quoted, names))}."
-    )
-
-
-def password_refusal(name: str) -> Refusal:
-    return Refusal(
-        f"'{name}' is protected by a password. Open it in Excel or WPS and save a copy without one."
-    )
+    problem = Message("data.file.no_sheet", name=wanted, sheets=list(names))
+    raise Refusal(problem.then(closest(wanted, names)))
 
 
 @contextmanager
 def refusing_damage(name: str) -> Iterator[None]:
-    """Parsers fail on damaged bytes in every way, a Rust panic (no `Exception`) included."""
+    """Turns a parser's failure into a refusal, even a Rust panic, which is no `Exception`."""
     try:
         yield
-    except (Refusal, KeyboardInterrupt, SystemExit, MemoryError):
+    except (ReportgenError, KeyboardInterrupt, SystemExit, MemoryError):
         raise
     except BaseException as error:
-        raise Refusal(
-            f"'{name}' is damaged, cut short, or not an Excel workbook. "
-            "Download it again, or open it in Excel or WPS and save it as .xlsx."
-        ) from error
+        raise Refusal(Message("data.file.damaged", file=name)) from error

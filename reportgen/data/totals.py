@@ -26,6 +26,7 @@ LONGEST_RUN = 30
 
 
 def named_totals(labels: Sequence[str]) -> list[int]:
+    """The rows that their labels call a total, an average or the like."""
     text = "\n".join(["", *labels, ""])
     names = NAME.findall(text)
     regions = REGION.findall(text)
@@ -40,7 +41,7 @@ def computed_totals(values: Floats, ids: Sequence[str]) -> list[int]:
     if values.shape[1] < COLUMNS_NEEDED or len(values) <= TERMS_NEEDED:
         return []
     values = np.nan_to_num(values)
-    with np.errstate(all="ignore"):
+    with np.errstate(all="ignore"):  # absurd magnitudes are refused later
         return sorted({*_sums(values, ids), *_subtotals(values), *_closing_mean(values, ids)})
 
 

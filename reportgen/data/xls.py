@@ -6,8 +6,10 @@ from dataclasses import replace
 import xlrd
 
 from reportgen.data.display import BUILT_IN_FORMATS
-from reportgen.data.grid import UNCALCULATED, Cell, Grid, Merge
-from reportgen.data.sheets import choose_sheet, password_refusal, refusing_damage
+from reportgen.data.grid import UNCALCULATED, Cell, CellGrid, Merge
+from reportgen.data.sheets import choose_sheet, refusing_damage
+from reportgen.errors import Refusal
+from reportgen.messages import Message
 from reportgen.results import Source
 
 ENCRYPTED_XLSX = "EncryptedPackage".encode("utf-16-le")
@@ -16,7 +18,8 @@ XLWT_SIGNATURE = b"\x5c\x00\x70\x00None "
 FIRST_CUSTOM = 50  # lower format numbers are built in
 
 
-def read_xls(source: Source, wanted: str | None) -> Grid:
+def read_xls(source: Source, wanted: str | None) -> CellGrid:
+    """The sheet that is `wanted`, or else the first with data."""
     with refusing_damage(source.name):
         book = _open(source)
         names = book.sheet_names()
@@ -41,7 +44,7 @@ def read_xls(source: Source, wanted: str | None) -> Grid:
             return {row: codes[sheet.cell_xf_index(row, column)] or "" for row in rows}
 
     lines = (*sheet.rowinfo_map.values(), *sheet.colinfo_map.values())
-    return Grid(
+    return CellGrid(
         replace(source, sheet=sheet.name),
         columns,
         merges=[Merge(range(*area[:2]), range(*area[2:])) for area in sheet.merged_cells],
@@ -61,7 +64,7 @@ def _open(source: Source) -> xlrd.Book:
         )
     except xlrd.XLRDError as error:
         if "encrypted" in str(error) or ENCRYPTED_XLSX in source.content:
-            raise password_refusal(source.name) from None
+            raise Refusal(Message("data.file.password", file=source.name)) from None
         raise
 
 

@@ -7,45 +7,44 @@ from dataclasses import replace
 
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
-from reportgen.data.grid import UNCALCULATED, Cell, Grid, Merge
+from reportgen.data.grid import UNCALCULATED, Cell, CellGrid, Merge
 from reportgen.data.limits import MAX_UNPACKED_MB, MB
 from reportgen.data.sheets import choose_sheet, refusing_damage
 from reportgen.data.xlsx_markup import SheetMarkup
 from reportgen.errors import Refusal
+from reportgen.messages import Message
 from reportgen.results import Source
 
 
-def read_xlsx(source: Source, wanted: str | None) -> Grid:
+def read_xlsx(source: Source, wanted: str | None) -> CellGrid:
+    """The sheet that is `wanted`, or else the first with data."""
     with refusing_damage(source.name):
         archive = zipfile.ZipFile(io.BytesIO(source.content))
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_MB * MB:
-            raise Refusal(
-                f"'{source.name}' unpacks to more than the limit of {MAX_UNPACKED_MB:,} MB. "
-                "Copy the table to a new workbook, or save its sheet as .csv."
-            )
+            raise Refusal(Message("data.limit.unpacked", file=source.name, most=MAX_UNPACKED_MB))
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.content))
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         names = [sheet.name for sheet in sheets]
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
         name = choose_sheet(names, visible, wanted, lambda n: SheetMarkup(archive, n).has_data())
         markup = SheetMarkup(archive, name)
-        survey = markup.survey()
-        sheet = book.get_sheet_by_name(name, load_merged_cells=survey.has_merges)
+        scan = markup.scan()
+        sheet = book.get_sheet_by_name(name, load_merged_cells=scan.has_merges)
         rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-        areas = (sheet.merged_cell_ranges or []) if survey.has_merges else []
+        areas = (sheet.merged_cell_ranges or []) if scan.has_merges else []
 
     def number_formats(column: int) -> dict[int, str]:
         with refusing_damage(source.name):
             return markup.number_formats(column)
 
     columns = [_tidied(cells) for cells in zip(*rows, strict=True)]
-    _mark(columns, survey.uncalculated)
-    return Grid(
+    _mark(columns, scan.uncalculated)
+    return CellGrid(
         replace(source, sheet=name),
         columns,
         merges=[Merge(range(a[0], z[0] + 1), range(a[1], z[1] + 1)) for a, z in areas],
         other_sheets=tuple(other for other in names if other != name),
-        has_hidden_cells=survey.has_hidden_cells,
+        has_hidden_cells=scan.has_hidden_cells,
         number_formats=number_formats,
     )
 
@@ -58,7 +57,7 @@ def _tidied(cells: Sequence[Cell]) -> list[Cell]:
 
 
 def _mark(columns: list[list[Cell]], uncalculated: Sequence[tuple[int, int]]) -> None:
-    """calamine gives these cells as empty or 0, or ends the sheet before them."""
+    """Marks the formulas with no result, which calamine gives as empty or 0, or leaves out."""
     if not uncalculated:
         return
     height = max(1 + max(row for row, _ in uncalculated), *map(len, columns), 0)

@@ -13,6 +13,7 @@ from zipfile import ZipFile
 from reportgen.data.display import BUILT_IN_FORMATS
 from reportgen.data.grid import column_of, letters
 from reportgen.data.limits import MB, check_extent
+from reportgen.progress import stop_if_cancelled
 
 FILLED = rb"[^>/]*>\s*<[^/]"  # the rest of a cell's tag, where the cell has more than a style
 FILLED_COLUMN = re.compile(rb' r="([A-Z]{1,3})\d+"' + FILLED)
@@ -31,7 +32,7 @@ PLACEHOLDER_RESULTS = {"calcId": "124519", "fullCalcOnLoad": "1"}
 
 
 @dataclass
-class Survey:
+class SheetScan:
     uncalculated: list[tuple[int, int]] = field(default_factory=list)  # row, column
     has_merges: bool = False
     has_hidden_cells: bool = False
@@ -55,9 +56,9 @@ class SheetMarkup:
     def has_data(self) -> bool:
         return any(map(VALUE.search, self._stretches()))
 
-    def survey(self) -> Survey:
-        """Also refuses a sheet that is too large: calamine would allocate its whole rectangle."""
-        survey = Survey()
+    def scan(self) -> SheetScan:
+        """Searches the sheet, and refuses one too large for calamine to hold in memory."""
+        scan = SheetScan()
         height = width = 0
         for stretch in self._stretches():
             names = set(FILLED_COLUMN.findall(stretch))
@@ -66,17 +67,17 @@ class SheetMarkup:
                 height = max(height, int(last[1]))
                 check_extent(height, width)
             if ANY_FORMULA.search(stretch):
-                survey.uncalculated += [
+                scan.uncalculated += [
                     (int(cell["row"]) - 1, column_of(cell["column"].decode()))
                     for cell in FORMULA.finditer(stretch)
                     if self._lacks_result(cell)
                 ]
-            survey.has_merges |= b"mergeCell" in stretch
-            survey.has_hidden_cells |= HIDDEN.search(stretch) is not None
-        return survey
+            scan.has_merges |= b"mergeCell" in stretch
+            scan.has_hidden_cells |= HIDDEN.search(stretch) is not None
+        return scan
 
     def number_formats(self, column: int) -> dict[int, str]:
-        """By row, for the cells of a column that have one."""
+        """The number formats in a column, by row, for the cells that have one."""
         codes = self._format_codes()
         if not codes:
             return {}
@@ -113,6 +114,7 @@ class SheetMarkup:
         rest = b""
         with self._archive.open(self._part) as stream:
             while block := stream.read(MB):
+                stop_if_cancelled()
                 whole, end, rest = (rest + block).rpartition(b"row>")
                 if len(rest) > 16 * MB:
                     whole, rest = whole + rest, b""

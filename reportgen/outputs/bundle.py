@@ -64,7 +64,7 @@ def _script(analysis: Analysis, reading: Reading, seed: int, workbook_name: str)
         method=analysis.method,
         workbook_name=workbook_name,
         features=dict(zip(source.feature_columns, dataset.feature_names, strict=True)),
-        width=1 + max(*source.feature_columns, source.id_column or 0),
+        width=1 + max(source.used_columns),
         fill=reading.missing if source.missing_marks and reading.missing != "drop" else None,
         metric=metric_arguments(analysis.space.order),
         silhouette_rows=sampled_rows,

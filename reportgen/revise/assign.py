@@ -29,7 +29,13 @@ def assign(result: Path, data: Path, output: Path, reading: Mapping[str, Any]) -
     names = stored.current_settings().writing.cluster_names
 
     original, method = stored.dataset(), stored.settings.method
-    new = read_new_samples(data, settings, original.feature_names, _fill(original, settings))
+    new = read_new_samples(
+        data,
+        settings,
+        stored.settings.writing.lang,
+        original.feature_names,
+        _fill(original, settings),
+    )
     space = prepare(original.values, original.feature_names, stored.settings.preparing)
     clustering = method.fit(space, stored.settings.examining.seed)
     _check_unchanged(stored, original, clustering.labels)

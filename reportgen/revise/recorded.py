@@ -79,7 +79,7 @@ class RecordedWorkbook:
         if sheet not in self._book.sheet_names:
             raise self._refusal(f"it has no {sheet} sheet")
         with refusing_damage(self._path.name):
-            SheetMarkup(self._archive, sheet).survey()  # refuses what would not fit in memory
+            SheetMarkup(self._archive, sheet).scan()  # refuses what would not fit in memory
             rows = self._book.get_sheet_by_name(sheet, load_merged_cells=False).to_python()
         if len(rows) < 2 or len(rows[0]) < 2:
             raise self._refusal(f"its {sheet} sheet is empty")

@@ -10,6 +10,9 @@ import xlwt
 
 from reportgen.data import read_dataset
 from reportgen.errors import Refusal
+from reportgen.messages import LANGUAGES
+from reportgen.options import options_of
+from reportgen.progress import Monitor, watching
 from reportgen.settings import Reading
 
 FORMS = ["csv", "tsv", "txt", "xlsx", "xls"]
@@ -62,23 +65,67 @@ def text_file(folder, text, name="table.csv", encoding="utf-8-sig"):
     return path
 
 
-def read(path, **options):
-    return read_dataset(path, Reading(**options))
+class Listener(Monitor):
+    """Keeps what it is told by key, having put it into words in every language."""
+
+    def __init__(self):
+        super().__init__()
+        self.heard = {}
+
+    def notice(self, message):
+        assert all(map(message.text, LANGUAGES))
+        self.heard[message.key.removeprefix("data.notice.")] = message
+
+    def progress(self, stage, share):
+        self.notice(stage)
+
+
+def read(path, lang="zh-CN", accepted=None, **options):
+    with watching(Listener()):
+        return read_dataset(path, Reading(**options), lang, accepted=accepted)
+
+
+def notices(path, **options):
+    listener = Listener()
+    with watching(listener):
+        read_dataset(path, Reading(**options))
+    return listener.heard
 
 
 def refusal(path, **options):
     with pytest.raises(Refusal) as caught:
         read(path, **options)
-    return str(caught.value)
+    for message in (*caught.value.problems, *caught.value.notes):
+        assert all(map(message.text, LANGUAGES))
+    return caught.value
 
 
-def suggested(message):
-    words = shlex.split(message.splitlines()[-1].partition("options: ")[2])
-    options = {"exclude": ()}
-    for flag, value in zip(words[::2], words[1::2], strict=True):
+def problems(path, **options):
+    """The cells of a refusal's problems, by their keys."""
+    found = {}
+    for problem in refusal(path, **options).problems:
+        found.setdefault(problem.key.removeprefix("data."), []).extend(problem.cells)
+    return found
+
+
+def problem(path, **options):
+    (only,) = refusal(path, **options).problems
+    return only
+
+
+def as_options(line, **options):
+    """`options`, and after them those of a command line, parsed as the command would."""
+    words = iter(shlex.split(line) if isinstance(line, str) else line)
+    for flag in words:
         name = flag[2:].replace("-", "_")
-        options[name] = (*options[name], value) if name == "exclude" else value
+        value = options_of(Reading)[name].kind.parse(next(words), flag)
+        options[name] = (*options.get(name, ()), *value) if isinstance(value, tuple) else value
     return options
+
+
+def mended(path, **options):
+    """The table, read by following the refusal's ready-made options once."""
+    return read(path, **as_options(refusal(path, **options).as_json()["options"], **options))
 
 
 def notes(dataset):

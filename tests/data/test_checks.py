@@ -3,6 +3,7 @@ import pytest
 
 from reportgen.data import read_new_samples
 from reportgen.errors import Refusal
+from reportgen.options import flag_of
 from reportgen.pipeline import fit
 from reportgen.settings import Reading
 from tests.data.tables import (
@@ -10,10 +11,12 @@ from tests.data.tables import (
     HEADER,
     IDS,
     assert_is_the_table,
+    mended,
     notes,
+    problem,
+    problems,
     read,
     refusal,
-    suggested,
     text_file,
     write,
 )
@@ -34,11 +37,13 @@ def test_one_refusal_lists_everything_and_the_second_command_works(tmp_path, for
         ["Total", "", 181.6, 22850, 15, 35, "", ""],
     ]
     path = write(tmp_path, rows, form)
-    message = refusal(path)
-    for part in ("'Adelie' 2 times (A2, A3)", "B2 'Dream'", "C3 'NA'", "same name", "constant"):
-        assert part in message
-    dataset = read(path, **suggested(message))
-    assert dataset.feature_names == ("bill", "mass", "year")
+    found = problems(path)
+    assert found["ids.repeated"] == ["A2", "A3", "A4", "A5", "A6"]
+    assert {"B2", "G2"} <= set(found["not_numbers"])
+    assert (found["blanks"], found["totals"], found["code.year"][0]) == (["C3"], ["7"], "H2")
+    assert (found["same_name"], found["constant.exactly"]) == (["E"], ["F"])
+    dataset = mended(path)
+    assert dataset.feature_names == ("bill", "mass")
     assert list(dataset.ids) == ["1", "3", "4", "5"]
     assert len(dataset.raw) == 8 and len(dataset.raw[0].values) == 6
     assert set(notes(dataset)) == {
@@ -51,39 +56,64 @@ def test_one_refusal_lists_everything_and_the_second_command_works(tmp_path, for
 
 def test_bare_measurements_need_two_options(tmp_path):
     path = text_file(tmp_path, "5.1,3.5\n4.9,3.0\n4.7,3.2\n")
-    dataset = read(path, **suggested(refusal(path)))
+    dataset = mended(path)
     assert dataset.values.tolist() == [[5.1, 3.5], [4.9, 3.0], [4.7, 3.2]]
 
 
 def test_a_column_of_names_is_offered_for_the_ids(tmp_path):
     path = write(tmp_path, [[*row[1:], row[0]] for row in [HEADER, *BODY]])
-    assert_is_the_table(read(path, **suggested(refusal(path))))
+    assert_is_the_table(mended(path))
 
 
 def test_no_command_is_offered_where_a_cell_must_be_corrected(tmp_path):
-    message = refusal(text_file(tmp_path, "id,x,y\na,1,\nb,2,3\nc,3..5,4\n"))
-    assert "B4 '3..5'" in message and "C2" in message and "add these options" not in message
+    path = text_file(tmp_path, "id,x,y\na,1,\nb,2,3\nc,3..5,4\n")
+    assert problems(path).items() >= {"some_not_numbers": ["B4"], "blanks": ["C2"]}.items()
+    assert refusal(path).options is None
 
 
 def test_a_first_column_of_measurements(tmp_path):
     path = text_file(tmp_path, "x,y\n1.10,5\n1.2,6\n")
-    assert "--id-column none" in refusal(path)
+    assert refusal(path).options == (("id_column", "none"),)
     assert list(read(path, id_column="x").ids) == ["1.10", "1.2"]
     assert read(path, id_column="none").feature_names == ("x", "y")
 
 
 def test_empty_and_repeated_ids(tmp_path):
-    assert "1 empty ID (A3)" in refusal(text_file(tmp_path, "id,x\na,1\n,2\nc,3\n"))
-    assert "2 empty IDs" in refusal(text_file(tmp_path, "id,x,y\n,1,3\n,2,4\n"))
-    assert "panel data" in refusal(text_file(tmp_path, "id,x\na,1\na,2\nb,3\nb,4\n"))
+    assert problems(text_file(tmp_path, "id,x\na,1\n,2\nc,3\n")) == {"ids.empty": ["A3"]}
+    assert problems(text_file(tmp_path, "id,x,y\n,1,3\n,2,4\n")) == {"ids.empty": ["A2", "A3"]}
+
+
+def test_row_numbers_are_not_offered_for_a_name_that_comes_twice(tmp_path):
+    path = write(tmp_path, [HEADER, *BODY, BODY[0]])
+    assert problems(path) == {"ids.repeated": ["A2", "A6"]}
+    assert refusal(path).options is None
+
+
+def test_the_column_that_is_to_hold_the_ids_is_no_problem(tmp_path):
+    path = write(tmp_path, [["日期", *HEADER], *(["2022年01月", *row] for row in BODY)])
+    assert refusal(path).options == (("id_column", "地区"), ("exclude", "日期"))
+    assert "B2" not in problems(path)["not_numbers"]
+
+
+def test_an_excluded_first_column_does_not_stay_as_the_ids(tmp_path):
+    dataset = read(write(tmp_path, [HEADER, *BODY]), exclude=("地区",))
+    assert (list(dataset.ids), dataset.source.used_columns) == (["1", "2", "3", "4"], (1, 2, 3))
+
+
+@pytest.mark.parametrize("options", [{}, {"id_column": "none"}])
+def test_a_table_of_text_has_no_numeric_column(tmp_path, options):
+    path = text_file(tmp_path, "姓名,满意度\n甲,满意\n乙,一般\n丙,满意\n")
+    assert problem(path, **options).key == "data.no_numbers"
+    assert refusal(path, **options).options is None
 
 
 @pytest.mark.parametrize("option", ["id_column", "group", "feature", "exclude"])
 def test_a_misspelt_column_gets_the_nearest(tmp_path, option):
     path = text_file(tmp_path, "id,height,weight\na,1,2\nb,3,4\n")
     value = ("Wieght",) if option in ("feature", "exclude") else "Wieght"
-    message = refusal(path, **{option: value})
-    assert f"--{option.replace('_', '-')}: " in message and "The nearest is 'weight'" in message
+    found = refusal(path, **{option: value}).problems[0]
+    assert (found.key, found.values["option"]) == ("data.no_column", flag_of(option))
+    assert found.further[0].values == {"name": "weight"}
 
 
 def test_choosing_columns(tmp_path):
@@ -92,15 +122,15 @@ def test_choosing_columns(tmp_path):
     assert dataset.values.tolist() == [[2, 1], [4, 3], [7, 5]]
     assert (dataset.group_name, list(dataset.groups)) == ("kind", ["u", "", "v"])
     assert notes(dataset) == {"unused_columns": {"names": ("n",)}}
-    assert "both --feature and --group" in refusal(path, group="x", feature=("x",))
-    assert "holds the IDs" in refusal(path, feature=("n", "x"))
+    assert problems(path, group="x", feature=("x",)) == {"two_roles": ["D"]}
+    assert problems(path, feature=("n", "x")) == {"ids.is_feature": ["A"]}
 
 
 @pytest.mark.parametrize("form", ["xlsx", "xls"])
 def test_merged_cells_in_the_body(tmp_path, form):
     rows = [["id", "zone", "x", "y"], ["a", "东", 1, 5], ["b", "", 2, ""], ["c", "西", 4, 6]]
     path = write(tmp_path, rows, form, merges=[(1, 1, 2, 1), (1, 3, 2, 3)])
-    assert "merged cells (D3)" in refusal(path, group="zone", missing="zero")
+    assert problems(path, group="zone", missing="zero") == {"merged": ["D3"]}
     assert list(read(path, group="zone", exclude=("y",)).groups) == ["东", "东", "西"]
 
 
@@ -115,10 +145,9 @@ def test_filling(tmp_path, strategy, x, y):
     assert np.isnan(dataset.raw[1].values[1])
 
 
-@pytest.mark.parametrize("strategy", ["mean", "median"])
-def test_filling_near_the_largest_float(tmp_path, strategy):
-    path = text_file(tmp_path, "id,x\na,1.5e308\nb,NA\nc,1.7e308\n")
-    assert read(path, missing=strategy).values[1, 0] == pytest.approx(1.6e308)
+def test_absurd_magnitudes(tmp_path):
+    path = text_file(tmp_path, "id,x,y,z\na,1,1e-60,1e-60\nb,-2e50,0,1\nc,3,2e-51,1e50\n")
+    assert problems(path) == {"too_large": ["B3"], "too_small": ["C"]}
 
 
 def test_dropping(tmp_path):
@@ -126,15 +155,15 @@ def test_dropping(tmp_path):
     assert list(dataset.ids) == ["a", "d"]
     assert notes(dataset) == {"dropped_missing": {"count": 2, "ids": ("b", "c")}}
     path = text_file(tmp_path, "id,x,y\na,1,5\nb,,6\nc,2,5\n")
-    assert "'y' is constant once rows are dropped" in refusal(path, missing="drop")
-    assert "leaves 0 rows" in refusal(text_file(tmp_path, "id,x,y\na,1,\nb,,6\n"), missing="drop")
+    assert problems(path, missing="drop") == {"constant.dropped": ["C"]}
+    assert "too_few_left" in problems(text_file(tmp_path, "id,x,y\na,1,\nb,,6\n"), missing="drop")
 
 
 def test_ticks_and_blanks_are_not_constant_once_filled_with_zero(tmp_path):
     path = text_file(tmp_path, "id,x,y\na,1,5\nb,,6\nc,1,7\n")
-    assert "With --missing drop: Column B 'x' is constant" in refusal(path)
+    assert list(problems(path)) == ["blanks", "constant.exactly"]
     assert read(path, missing="zero").values[:, 0].tolist() == [1, 0, 1]
-    assert "constant" in refusal(path, missing="mean")
+    assert "constant.exactly" in problems(path, missing="mean")
 
 
 @pytest.mark.parametrize(
@@ -143,7 +172,7 @@ def test_ticks_and_blanks_are_not_constant_once_filled_with_zero(tmp_path):
 @pytest.mark.parametrize("place", [0, 4])
 def test_named_totals(tmp_path, name, place):
     path = write(tmp_path, [HEADER, *BODY[:place], [name, 1, 2, 3], *BODY[place:]])
-    assert f"row {place + 2} '{name}'. Pass --totals drop" in refusal(path)
+    assert problems(path) == {"totals": [str(place + 2)]}
     dataset = read(path, totals="drop")
     assert_is_the_table(dataset)
     assert notes(dataset) == {"dropped_totals": {"count": 1, "ids": (name,)}}
@@ -153,7 +182,7 @@ def test_named_totals(tmp_path, name, place):
 @pytest.mark.parametrize("name", ["华北", ""])
 def test_a_total_known_by_its_sums(tmp_path, name):
     path = write(tmp_path, [HEADER, *BODY, [name, 211.1, 69, 63]])  # 211.0, rounded apart
-    assert "--totals" in refusal(path)
+    assert problems(path) == {"totals": ["6"]}
     assert_is_the_table(read(path, totals="drop"))
 
 
@@ -178,41 +207,41 @@ def test_small_numbers_that_add_up_by_chance(tmp_path, rows):
     assert read(path).values.tolist() == rows
 
 
-def test_a_serial_number_among_the_features_gets_a_notice(tmp_path, caplog):
-    rows = [["n", "地区", "x"], *([i + 1, f"s{i}", i % 3] for i in range(12))]
-    read(write(tmp_path, rows), id_column="地区")
-    assert "'n' looks like a serial number" in caplog.text
+def test_a_row_that_is_part_of_another(tmp_path):
+    path = write(tmp_path, [HEADER, *BODY, ["其中：太原", 36, 15, 12]])
+    assert problems(path) == problems(path, totals="drop") == {"part_rows": ["6"]}
+    assert len(read(path, totals="keep").ids) == 5
 
 
 def test_messages_hold_no_control_characters(tmp_path):
-    assert "\x1b" not in refusal(text_file(tmp_path, "id,x,\x1b[2J\na,1,\x1b[0m\nb,2,u\n"))
+    assert "\x1b" not in str(refusal(text_file(tmp_path, "id,x,\x1b[2J\na,1,\x1b[0m\nb,2,u\n")))
 
 
 class TestNewSamples:
     def test_columns_are_matched_by_name(self, tmp_path):
         path = text_file(tmp_path, "id,note,y,x\nn1,new,2,1\n")
-        dataset = read_new_samples(path, Reading(group="kind", exclude=("z",)), ["x", "y"])
+        dataset = read_new_samples(path, Reading(group="kind", exclude=("z",)), "en", ["x", "y"])
         assert (list(dataset.ids), dataset.values.tolist()) == (["n1"], [[1, 2]])
 
     def test_a_table_without_ids(self, tmp_path):
         path = text_file(tmp_path, "x,y\n1.5,2\n1.5,2\n")
-        assert list(read_new_samples(path, Reading(), ["x", "y"]).ids) == ["1", "2"]
+        assert list(read_new_samples(path, Reading(), "en", ["x", "y"]).ids) == ["1", "2"]
 
     def test_a_feature_is_absent(self, tmp_path):
-        with pytest.raises(Refusal, match=r"no column '住房'. The nearest is '居住'"):
-            read_new_samples(write(tmp_path, [HEADER, *BODY]), Reading(), ["食品", "住房"])
+        with pytest.raises(Refusal, check=lambda e: e.problems[0].key == "data.no_feature_column"):
+            read_new_samples(write(tmp_path, [HEADER, *BODY]), Reading(), "en", ["食品", "住房"])
 
     def test_gaps_take_the_original_values(self, tmp_path):
         path = text_file(tmp_path, "id,x,y\na,1,\nb,,2\n")
         fill = np.array([70.0, 80.0])
-        dataset = read_new_samples(path, Reading(missing="mean"), ["x", "y"], fill)
+        dataset = read_new_samples(path, Reading(missing="mean"), "en", ["x", "y"], fill)
         assert dataset.values.tolist() == [[1, 80], [70, 2]]
-        with pytest.raises(Refusal, match="mean is not known"):
-            read_new_samples(path, Reading(missing="mean"), ["x", "y"])
+        with pytest.raises(Refusal, check=lambda e: e.problems[0].key == "data.fill_unknown"):
+            read_new_samples(path, Reading(missing="mean"), "en", ["x", "y"])
 
     def test_an_untidy_file(self, tmp_path):
         path = write(tmp_path, [["新样本"], HEADER, *BODY, ["注：略"]], "xlsx")
-        assert list(read_new_samples(path, Reading(), HEADER[1:]).ids) == IDS
+        assert list(read_new_samples(path, Reading(), "en", HEADER[1:]).ids) == IDS
 
 
 @pytest.mark.parametrize(

@@ -11,19 +11,17 @@ from tests.data.tables import (
     HEADER,
     IDS,
     assert_is_the_table,
+    mended,
     notes,
+    notices,
+    problems,
     read,
     refusal,
-    suggested,
     text_file,
     write,
 )
 
 SOUTH = [["上海", 80.5, 30.25, 41], ["江苏", 55.5, 21.5, 28], ["浙江", 61.25, 25, 33]]
-
-
-def mended(path):
-    return read(path, **suggested(refusal(path)))
 
 
 @pytest.mark.parametrize("above", [True, False])
@@ -62,7 +60,7 @@ def test_a_small_sum_is_chance_where_the_ids_run_on(tmp_path, ids):
     values = [[1, 1, 2], [2, 1, 1], [1, 2, 1], [4, 4, 4]]
     rows = [[name, *row] for name, row in zip(ids, values, strict=True)]
     assert read(write(tmp_path, [HEADER, *rows])).values.tolist() == values
-    assert "--totals" in refusal(write(tmp_path, [HEADER, *rows[:3], ["All", 4, 4, 4]]))
+    assert "totals" in problems(write(tmp_path, [HEADER, *rows[:3], ["All", 4, 4, 4]]))
 
 
 def test_scores_in_steps_of_twenty_add_up_only_by_chance():
@@ -91,12 +89,13 @@ def test_a_sample_called_jia(tmp_path):
 def test_a_second_table_under_the_same_years(tmp_path, form):
     years = [2020, 2021, 2022]
     path = write(tmp_path, [["地区", *years], *BODY, [], ["城市", *years], *SOUTH], form)
-    assert "The header comes again (B7 '2020')" in refusal(path)
+    assert problems(path)["table.header_again"] == ["B7"]
 
 
 def test_no_command_is_offered_that_loses_the_right_half_of_a_table(tmp_path):
-    message = refusal(write(tmp_path, [HEADER * 2, BODY[0] + BODY[2], BODY[1] + BODY[3]]))
-    assert "move these rows under" in message and "add these options" not in message
+    refused = refusal(write(tmp_path, [HEADER * 2, BODY[0] + BODY[2], BODY[1] + BODY[3]]))
+    assert refused.problems[0].further[0].key == "data.table_continues"
+    assert refused.options is None
 
 
 @pytest.mark.parametrize(("name", "first"), [("序号", 1), ("", 0)])
@@ -105,24 +104,18 @@ def test_names_beside_a_serial_number_become_the_ids(tmp_path, name, first):
     assert_is_the_table(mended(write(tmp_path, rows)))
 
 
-@pytest.mark.parametrize("name", ["序号", "行政区划代码", "CustomerID", "Unnamed: 0", "年份"])
-def test_a_code_among_the_features_gets_a_notice(tmp_path, caplog, name):
-    rows = [[*HEADER, name], *([*row, 2001 + 3 * i] for i, row in enumerate(BODY))]
-    assert read(write(tmp_path, rows)).feature_names[-1] == name
-    assert f"'{name}' looks like a serial number or code" in caplog.text
-
-
 def test_repeated_stock_codes_do_not_turn_into_a_feature(tmp_path):
     path = text_file(tmp_path, "Stkcd,acid\n000001,5\n000001,7\n000002,2\n")
-    assert mended(path).feature_names == ("acid",)
+    assert refusal(path).options is None
+    assert mended(path, id_column="none").feature_names == ("acid",)
 
 
 @pytest.mark.parametrize("missing", ["mean", "median"])
-def test_a_row_with_no_values_is_filled_only_on_request_and_named(tmp_path, caplog, missing):
+def test_a_row_with_no_values_is_filled_only_on_request_and_named(tmp_path, missing):
     path = write(tmp_path, [HEADER, *BODY[:2], ["西藏", "—", "…", "#"], *BODY[2:]])
     assert_is_the_table(mended(path))
     assert read(path, missing=missing).ids[2] == "西藏"
-    assert "Every value was filled in for '西藏'" in caplog.text
+    assert notices(path, missing=missing)["all_filled"].values["names"].items == ("西藏",)
 
 
 def test_unanswered_questions(tmp_path):
@@ -136,13 +129,13 @@ def test_r_leaves_the_row_names_out_of_the_header(tmp_path, separator):
     dataset = read(text_file(tmp_path, text, "table.dat"))
     assert (list(dataset.ids), dataset.feature_names) == (["1", "2"], ("x", "y"))
     assert dataset.values.tolist() == [[1.5, 2], [3, 4]]
-    assert "at its start" in refusal(text_file(tmp_path, text.replace('"', "")))
+    assert "table.overlong" in problems(text_file(tmp_path, text.replace('"', "")))
 
 
-def test_negative_numbers_in_brackets(tmp_path, caplog):
+def test_negative_numbers_in_brackets(tmp_path):
     text = 'id,x\na,"(1,200.50)"\nb,¥(20)\nc,(¥0.5)\nd,–3\ne,7.00 \n'
     assert read(text_file(tmp_path, text)).values[:, 0].tolist() == [-1200.5, -20, -0.5, -3, 7]
-    assert "brackets as negative" in caplog.text
+    assert "brackets" in notices(text_file(tmp_path, text))
 
 
 @pytest.mark.parametrize("form", ["xlsx", "xls"])
@@ -169,10 +162,10 @@ def test_a_spaced_name_is_found_without_its_spaces(tmp_path):
 @pytest.mark.parametrize("name", ["增速%", "“满意”", 'a"b', "$x"])
 def test_a_name_that_a_shell_would_alter_is_offered_by_letter(tmp_path, name):
     path = write(tmp_path, [[*HEADER, name], *([*row, "是"] for row in BODY)])
-    assert refusal(path).endswith('--exclude "column E"')
+    assert refusal(path).options == (("exclude", "column E"),)
     assert_is_the_table(mended(path))
 
 
-def test_doubts_that_the_cells_cannot_settle(tmp_path, caplog):
-    read(text_file(tmp_path, "age,x,y,z\n23,1,2,3\n31,2,1,5\n"))
-    assert "'age' is taken as the IDs" in caplog.text and "transpose" in caplog.text
+def test_doubts_that_the_cells_cannot_settle(tmp_path):
+    heard = notices(text_file(tmp_path, "age,x,y,z\n23,1,2,3\n31,2,1,5\n"))
+    assert {"numeric_ids", "wide"} <= heard.keys()

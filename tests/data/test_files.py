@@ -5,12 +5,18 @@ import pytest
 import xlsxwriter
 import xlwt
 
-from reportgen.data import delimited, files, layout, limits, xlsx
+from reportgen.data import delimited, files, limits, read_dataset, table, xlsx
+from reportgen.errors import Cancelled
+from reportgen.progress import Monitor, watching
+from reportgen.settings import Reading
 from tests.data.tables import (
     BODY,
     FORMS,
     HEADER,
     assert_is_the_table,
+    notices,
+    problem,
+    problems,
     read,
     refusal,
     text_file,
@@ -42,20 +48,37 @@ def test_a_tidy_table(tmp_path, form):
         ("cp1252", "Windows-1252", ["Ville", "Gabès", "Béja", "Médenine"]),
     ],
 )
-def test_encodings(tmp_path, caplog, encoding, said, names):
-    caplog.set_level("INFO")
+def test_encodings(tmp_path, encoding, said, names):
     rows = [[name, value] for name, value in zip(names, ["x", 1.5, 2.5, 4], strict=True)]
-    assert list(read(write(tmp_path, rows, encoding=encoding)).ids) == names[1:]
-    assert said in caplog.text
+    path = write(tmp_path, rows, encoding=encoding)
+    assert list(read(path).ids) == names[1:]
+    (heard,) = notices(path).values()
+    assert heard.values["encoding"].startswith(said)
     if "utf" not in encoding:
-        assert "--encoding" in caplog.text and names[1] in caplog.text
+        assert names[1] in heard.values["names"]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "lang"),
+    [
+        ("序号", "gbk", "zh-CN"),
+        ("序號", "big5", "zh-TW"),
+        ("Größe", "cp1252", "en"),
+        ("m²", "utf-8", "zh-CN"),
+        ("°C", "utf-8", "en"),
+        ("各省份城镇居民人均可支配收入", "gbk", "en"),
+    ],
+)
+def test_a_file_with_one_word_of_text(tmp_path, name, encoding, lang):
+    rows = [[name, "x"], *([number, number % 7 + 0.5] for number in range(24))]
+    assert read(write(tmp_path, rows, encoding=encoding), lang).id_name == name
 
 
 def test_an_encoding_that_is_typed(tmp_path):
     path = text_file(tmp_path, "id,°C\na,1\nb,2\n", encoding="cp1252")
     assert read(path, encoding="cp1252").feature_names == ("°C",)
-    assert "not in the encoding 'utf-8'" in refusal(path, encoding="utf-8")
-    assert "not known" in refusal(path, encoding="hex")
+    assert "file.wrong_encoding" in problems(path, encoding="utf-8")
+    assert "file.unknown_encoding" in problems(path, encoding="hex")
 
 
 @pytest.mark.parametrize(
@@ -79,12 +102,12 @@ def test_separators_and_line_ends(tmp_path, text):
 
 
 def test_an_unclosed_quote_does_not_swallow_rows(tmp_path):
-    assert "Line 4" in refusal(text_file(tmp_path, 'id,x\na,1\nb,2\n"c,3\nd,4\n'))
+    assert problem(text_file(tmp_path, 'id,x\na,1\nb,2\n"c,3\nd,4\n')).values["line"] == 4
 
 
 def test_an_unquoted_separator_is_refused_even_with_chosen_features(tmp_path):
     path = text_file(tmp_path, "id,x,y\na,900,5\nb,1,200,6\nc,800,7\n")
-    assert "more in 1 row (3)" in refusal(path, feature=("x", "y"))
+    assert problems(path, feature=("x", "y")) == {"table.overlong": ["3"]}
 
 
 def test_the_content_decides_the_format(tmp_path):
@@ -95,33 +118,33 @@ def test_the_content_decides_the_format(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "expected"),
     [
-        ("a.csv", b"", "is empty"),
-        ("a.csv", b"\n,,\n", "no data"),
-        ("a.csv", b"id,x\n", "no rows of data"),
-        ("a.csv", b"id\na\nb\n", "at least two columns"),
-        ("a.csv", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not text"),
-        ("a.sav", b"$FL2", "not a kind of file"),
-        ("a.xlsx", b"id,x\na,1\n", "not an Excel workbook"),
-        ("a.xls", b"<html><table><tr><td>1", "web page"),
-        ("a.xlsx", files.COMPOUND + "EncryptedPackage".encode("utf-16-le"), "password"),
+        ("a.csv", b"", "file.empty"),
+        ("a.csv", b"\n,,\n", "table.empty"),
+        ("a.csv", b"id,x\n", "table.no_rows"),
+        ("a.csv", b"id\na\nb\n", "no_features"),
+        ("a.csv", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "file.not_text"),
+        ("a.sav", b"$FL2", "file.kind"),
+        ("a.xlsx", b"id,x\na,1\n", "file.not_workbook"),
+        ("a.xls", b"<html><table><tr><td>1", "file.web_page"),
+        ("a.xlsx", files.COMPOUND + "EncryptedPackage".encode("utf-16-le"), "file.password"),
     ],
 )
 def test_wrong_files(tmp_path, name, content, expected):
     (tmp_path / name).write_bytes(content)
-    assert expected in refusal(tmp_path / name)
+    assert expected in problems(tmp_path / name)
 
 
 def test_a_folder_and_a_misspelt_file(tmp_path):
     write(tmp_path, TABLE)
-    assert "is a folder" in refusal(tmp_path)
-    assert "The nearest is 'table.csv'" in refusal(tmp_path / "tabel.csv")
+    assert "file.folder" in problems(tmp_path)
+    assert problem(tmp_path / "tabel.csv").further[0].values == {"name": "table.csv"}
 
 
 @pytest.mark.parametrize("form", ["xlsx", "xls"])
 def test_a_truncated_workbook(tmp_path, form):
     path = write(tmp_path, TABLE, form)
     path.write_bytes(path.read_bytes()[:3000])
-    assert "cut short" in refusal(path)
+    assert "file.damaged" in problems(path)
 
 
 def workbook(tmp_path, **sheets):
@@ -134,22 +157,24 @@ def workbook(tmp_path, **sheets):
     return book, tmp_path / "book.xlsx"
 
 
-def test_sheets(tmp_path, caplog):
+def test_sheets(tmp_path):
     book, path = workbook(tmp_path, old=[["x"]], notes=[["Read me"]], samples=TABLE)
     book["old"].sheet_state = "hidden"
     book.save(path)
-    message = refusal(path)
-    assert "sheet 'notes'" in message and "--sheet: 'old', 'samples'" in message
-    assert "The nearest is 'samples'" in refusal(path, sheet="sampels")
+    refused = refusal(path)
+    assert refused.heading.values["sheet"] == "notes"
+    assert refused.notes[0].values["others"].items == ("old", "samples")
+    assert refusal(path, sheet="notes").notes[0].values["sheets"] == ("old", "samples")
+    assert problem(path, sheet="sampels").further[0].values == {"name": "samples"}
     assert read(path, sheet="samples").source.sheet == "samples"
     assert read(path, sheet="2").source.sheet == "samples"
-    assert "no sheets" in refusal(write(tmp_path, TABLE), sheet="a")
+    assert "file.has_no_sheets" in problems(write(tmp_path, TABLE), sheet="a")
 
     book, path = workbook(tmp_path, samples=TABLE, notes=[["Read me"]])
     book["samples"].row_dimensions[3].hidden = True
     book.save(path)
     assert_is_the_table(read(path))
-    assert "first sheet with data, 'samples'" in caplog.text and "hidden" in caplog.text
+    assert list(notices(path)) == ["first_sheet", "hidden"]
 
 
 @pytest.mark.parametrize("missing", ["error", "zero"])
@@ -168,8 +193,7 @@ def test_formulas_with_no_result(tmp_path, missing):
             sheet.write(number, place, xlwt.Formula(cell[1:]) if "=" in str(cell) else cell)
     old.save(tmp_path / "old.xls")
     for file in (path, tmp_path / "zeros.xlsx", tmp_path / "old.xls"):
-        message = refusal(file, missing=missing)
-        assert "(B3)" in message and "(C2, C3, C4)" in message and "Excel or WPS" in message
+        assert problems(file, missing=missing) == {"uncalculated": ["B3", "C2", "C3", "C4"]}
 
 
 def test_formulas_with_results_and_errors(tmp_path):
@@ -182,7 +206,8 @@ def test_formulas_with_results_and_errors(tmp_path):
             sheet.write_formula(row, 0, '="s"&ROW()', None, f"s{row}")
             sheet.write_formula(row, 1, "=ROW()-2", None, row - 1)
             sheet.write_formula(row, 2, "=1/0", None, error)
-    assert "error values, not numbers (C2 '#DIV/0!', C3 '#REF!')" in refusal(path, missing="zero")
+    found = problem(path, missing="zero")
+    assert (found.cells, found.values["kinds"][0].key) == (("C2", "C3"), "data.kind.errors")
     assert read(path, exclude=("y",)).values.tolist() == [[0], [1]]
 
 
@@ -201,21 +226,21 @@ def test_a_stray_far_cell_is_refused_before_the_sheet_is_loaded(tmp_path):
     book, path = workbook(tmp_path, data=TABLE)
     book["data"]["ZZ1048576"] = "x"
     book.save(path)
-    assert "row 1,048,576 and column 702" in refusal(path)
+    assert problem(path).values.items() >= {"rows": 1_048_576, "columns": 702}.items()
 
 
 def test_limits(tmp_path, monkeypatch):
-    assert "1,048,575 rows" in refusal(text_file(tmp_path, "id,x\n" + "a,1\n" * 1_100_000))
-    assert "10,000 columns" in refusal(text_file(tmp_path, ("1," * limits.MAX_COLUMNS + "1\n") * 3))
-    monkeypatch.setattr(layout, "MAX_SAMPLES", 3)
-    assert "rows of data" in refusal(write(tmp_path, TABLE))
+    assert "limit.rows" in problems(text_file(tmp_path, "id,x\n" + "a,1\n" * 1_100_000))
+    assert "limit.extent" in problems(text_file(tmp_path, ("1," * limits.MAX_COLUMNS + "1\n") * 3))
+    monkeypatch.setattr(table, "MAX_SAMPLES", 3)
+    assert "limit.rows" in problems(write(tmp_path, TABLE))
     monkeypatch.setattr(xlsx, "MAX_UNPACKED_MB", 1)
     path = write(tmp_path, TABLE, "xlsx")
     with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/media/image1.bmp", bytes(2**21))
-    assert "unpacks to more" in refusal(path)
+    assert "limit.unpacked" in problems(path)
     monkeypatch.setattr(files, "MAX_FILE_MB", 0)
-    assert "larger than the limit" in refusal(path)
+    assert "limit.size" in problems(path)
 
 
 def test_rows_that_widen_after_the_first_batch(tmp_path):
@@ -225,3 +250,11 @@ def test_rows_that_widen_after_the_first_batch(tmp_path):
     )
     dataset = read(text_file(tmp_path, text), header_row=delimited.BATCH_ROWS + 1)
     assert dataset.values[:, 0].tolist() == list(range(count))
+
+
+@pytest.mark.parametrize("form", ["csv", "xlsx", "xls"])
+def test_reading_can_be_cancelled(tmp_path, form):
+    monitor = Monitor()
+    with watching(monitor), pytest.raises(Cancelled):
+        monitor.cancel()
+        read_dataset(write(tmp_path, TABLE, form), Reading())

@@ -1,6 +1,12 @@
 import pytest
 
-from tests.data.tables import notes, read, refusal, write
+from tests.data.tables import (
+    notes,
+    problem,
+    problems,
+    read,
+    write,
+)
 
 
 def column(tmp_path, cells, form="tsv", **options):
@@ -22,7 +28,7 @@ def column(tmp_path, cells, form="tsv", **options):
         (["１２．５", "－３", "−4", "+5"], [12.5, -3, -4, 5]),
         (["12.3%", "7 %", "５％", "0"], [0.123, 0.07, 0.05, 0]),
         (["¥1,200.50", "-¥3"], [1200.5, -3]),
-        (["1e308", "-1.5E-300", ".5"], [1e308, -1.5e-300, 0.5]),
+        (["1e38", "-1.5E-300", ".5"], [1e38, -1.5e-300, 0.5]),
     ],
 )
 def test_spellings(tmp_path, form, cells, values):
@@ -31,15 +37,15 @@ def test_spellings(tmp_path, form, cells, values):
 
 def test_a_comma_that_could_mean_either(tmp_path):
     path = column(tmp_path, ["1,234", "987"])
-    message = refusal(path)
-    assert "B2 '1,234' could mean 1234" in message and "1.234" in message and "--decimal" in message
+    found = problem(path)
+    assert (found.cells, found.values["point"], found.values["comma"]) == (("B2",), 1234, 1.234)
     assert read(path, decimal=".").values[0, 0] == 1234
     assert read(path, decimal=",").values[0, 0] == 1.234
 
 
 def test_a_point_that_could_mean_either_between_semicolons(tmp_path):
     path = column(tmp_path, ["1.234", "987"], "csv", delimiter=";")
-    assert "--decimal" in refusal(path)
+    assert "doubtful_decimal" in problems(path)
     assert read(path, decimal=",").values[0, 0] == 1234
 
 
@@ -52,16 +58,17 @@ def test_another_column_settles_the_mark(tmp_path):
     "cell", ["2020_1", "10²", "½", "1,23,4", "3,5", "12 34", "<0.01", "1-2", "5万", "(3)", "0x1F"]
 )
 def test_what_is_not_a_number(tmp_path, cell):
-    assert f"B4 '{cell}'" in refusal(column(tmp_path, ["1.5", "2.5", cell]), missing="zero")
+    assert problem(column(tmp_path, ["1.5", "2.5", cell]), missing="zero").cells == ("B4",)
 
 
 @pytest.mark.parametrize("cell", ["inf", "-Infinity", "1e999"])
 def test_infinities(tmp_path, cell):
-    assert "infinite values in 1 cell (B4" in refusal(column(tmp_path, ["1", "2", cell]))
+    found = problem(column(tmp_path, ["1", "2", cell]))
+    assert (found.cells, found.values["kinds"][0].key) == (("B4",), "data.kind.infinities")
 
 
 def test_percentages(tmp_path):
     dataset = read(column(tmp_path, [(0.5, "0%"), "12%"], "xlsx"))
     assert dataset.values[:, 0].tolist() == [0.5, 0.12]
     assert notes(dataset) == {"percent_columns": {"names": ("x",)}}
-    assert "mixes percentages" in refusal(column(tmp_path, ["12%", "15", "3%"]))
+    assert problems(column(tmp_path, ["12%", "15", "3%"])) == {"mixed_percents": ["B3"]}

@@ -119,6 +119,13 @@ OPTIONS = {
     "exclude": st.sampled_from([("x",), ("C",)]),
     "missing": st.sampled_from(["drop", "mean", "median", "zero"]),
     "totals": st.sampled_from(["drop", "keep"]),
+    "describe": st.sampled_from([("x",), ("a", "column C")]),
+    "where": st.sampled_from([("a=1",), ("x=2020", "x=a"), ("column A=",)]),
+    "period": st.sampled_from(["x", "column B"]),
+    "panel": st.sampled_from(["track", "mean"]),
+    "missing_code": st.sampled_from([(1.0,), ("x=2", "none")]),
+    "lon": st.just("column B"),
+    "lat": st.just("column C"),
     "decimal": st.sampled_from([".", ","]),
 }
 

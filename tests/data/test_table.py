@@ -7,6 +7,8 @@ from tests.data.tables import (
     IDS,
     assert_is_the_table,
     notes,
+    notices,
+    problems,
     read,
     refusal,
     text_file,
@@ -14,8 +16,12 @@ from tests.data.tables import (
 )
 
 
+def cited(path):
+    return [cell for cells in problems(path).values() for cell in cells]
+
+
 @pytest.mark.parametrize("form", FORMS)
-def test_titles_footnotes_and_gaps(tmp_path, caplog, form):
+def test_titles_footnotes_and_gaps(tmp_path, form):
     def spread(row):
         return ["", row[0], "", *row[1:]]
 
@@ -38,7 +44,9 @@ def test_titles_footnotes_and_gaps(tmp_path, caplog, form):
         "empty_rows": {"count": 1},
         "empty_columns": {"count": 1},
     }
-    assert "2 lines above" in caplog.text and "'2025年'" in caplog.text
+    heard = notices(write(tmp_path, rows, form))
+    assert heard["above"].values["count"] == 2
+    assert "2025年" in heard["empty_columns"].values["names"].items
 
 
 @pytest.mark.parametrize(
@@ -76,8 +84,7 @@ def test_lines_below(tmp_path, below):
 @pytest.mark.parametrize("row", [["西藏"], ["西藏", "NA", "NA", "NA"], ["西藏", "无", "无", "无"]])
 @pytest.mark.parametrize("place", [0, 2, 4])
 def test_a_sample_without_numbers_is_never_taken_for_a_note_or_a_header(tmp_path, row, place):
-    message = refusal(write(tmp_path, [HEADER, *BODY[:place], row, *BODY[place:]]))
-    assert f"B{place + 2}" in message
+    assert f"B{place + 2}" in cited(write(tmp_path, [HEADER, *BODY[:place], row, *BODY[place:]]))
 
 
 @pytest.mark.parametrize(
@@ -92,7 +99,7 @@ def test_a_sample_without_numbers_is_never_taken_for_a_note_or_a_header(tmp_path
     ],
 )
 def test_text_in_the_first_sample(tmp_path, text):
-    assert "B2" in refusal(text_file(tmp_path, text))
+    assert "B2" in cited(text_file(tmp_path, text))
 
 
 @pytest.mark.parametrize("form", ["csv", "xlsx", "xls"])
@@ -128,7 +135,7 @@ def test_headers_of_several_rows(tmp_path, form, header, merges, names):
 def test_a_typed_header_row_takes_the_lower_row_alone(tmp_path):
     path = write(tmp_path, [["", "a", "b", "c"], HEADER, *BODY], "xlsx")
     assert read(path, header_row=2).feature_names == tuple(HEADER[1:])
-    assert "that row is empty" in refusal(path, header_row=9)
+    assert "table.empty_header" in problems(path, header_row=9)
 
 
 @pytest.mark.parametrize("form", ["csv", "xlsx"])
@@ -163,7 +170,7 @@ def test_ordinary_headers_that_look_odd(tmp_path, form, header):
 )
 def test_no_header(tmp_path, form, rows):
     path = write(tmp_path, rows, form)
-    assert "--header-row none" in refusal(path)
+    assert refusal(path).problems[0].mend == (("header_row", "none"),)
     dataset = read(path, header_row="none", missing="zero")
     assert list(dataset.ids) == [str(row[0]) for row in rows if len(row) > 1]
     assert dataset.feature_names[0] == "B"
@@ -171,23 +178,23 @@ def test_no_header(tmp_path, form, rows):
 
 def test_a_first_sample_with_a_year_and_text_is_no_header(tmp_path):
     path = text_file(tmp_path, "id,year,x\na,2020,foo\nb,2021,1\nc,2022,2\n")
-    assert "C2 'foo'" in refusal(path)
+    assert "C2" in cited(path)
 
 
 def test_a_typed_header_row_settles_numbers_as_names(tmp_path):
     path = write(tmp_path, [["nm", 400, 402.5, 405], *BODY], "xlsx")
-    assert "--header-row 1" in refusal(path)
+    assert problems(path) == {"table.no_header": ["1"]} and refusal(path).options is None
     assert read(path, header_row=1).feature_names == ("400", "402.5", "405")
 
 
 def test_a_second_table_below_is_refused(tmp_path):
     rows = [HEADER, *BODY, [], HEADER, ["上海", 1, 2, 3]]
-    assert "B7 '食品'" in refusal(write(tmp_path, rows))
+    assert "B7" in cited(write(tmp_path, rows))
 
 
 def test_a_narrow_table_is_not_skipped_for_a_wider_one_below(tmp_path):
     rows = [["id", "x"], ["a", 1], ["b", 2], ["c", 4], [], HEADER, *BODY]
-    assert "食品" in refusal(write(tmp_path, rows, "xlsx"))
+    assert "B6" in cited(write(tmp_path, rows, "xlsx"))
 
 
 def test_codes_names_and_units_as_databases_export_them(tmp_path):
@@ -204,3 +211,31 @@ def test_sparse_first_rows_are_samples(tmp_path):
 def test_one_column(tmp_path):
     dataset = read(text_file(tmp_path, "body mass\n1.5\n2\n7\n"), id_column="none")
     assert (dataset.feature_names, dataset.values.tolist()) == (("body mass",), [[1.5], [2], [7]])
+
+
+WEATHER = [
+    ["2022 1月", "溫度 (℃)", "", "雨量", "日照"],
+    ["測站", "平均", "最高", "(毫米)", "(小時)"],
+    ["甲站", 18.3, 25.5, 92, 8],
+    ["乙站", 15.5, 24.5, 194, 182],
+    ["丙站", 20.5, 27.5, 189, 108],
+]
+
+
+@pytest.mark.parametrize("form", ["csv", "xlsx"])
+def test_a_unit_takes_the_name_above_it(tmp_path, form):
+    path = write(tmp_path, WEATHER, form, merges=[(0, 1, 0, 2)])
+    dataset = read(path)
+    assert dataset.id_name == "測站"
+    assert dataset.feature_names == ("溫度 (℃) 平均", "溫度 (℃) 最高", "雨量 (毫米)", "日照 (小時)")
+    assert read(path, header_row=2).feature_names == ("平均", "最高", "雨量 (毫米)", "日照 (小時)")
+
+
+@pytest.mark.parametrize("header_row", [None, 2])
+def test_a_stored_result_keeps_the_names_that_it_used(tmp_path, header_row):
+    path, names = write(tmp_path, WEATHER), ("平均", "最高", "(毫米)", "(小時)")
+    assert read(path, header_row=header_row, accepted=names).feature_names == names
+    dataset = read(path, header_row=header_row, accepted=names[:2], exclude=names[2:])
+    assert dataset.feature_names == names[:2]
+    joined = read(path, header_row=header_row).feature_names
+    assert read(path, header_row=header_row, accepted=joined).feature_names == joined

@@ -1,0 +1,110 @@
+"""Missing values: when they are refused, which mend suits them, and how they are filled."""
+
+import statistics
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from reportgen.data.columns import are_provinces
+from reportgen.data.samples import Samples
+from reportgen.errors import Refusal
+from reportgen.messages import Mend, Message, typed
+from reportgen.results import Flags, Floats
+
+COLUMNS_LISTED = 30
+# Beyond these shares, dropping or filling changes the study, so the user has to choose.
+DROPPABLE_ROWS = 0.2
+FILLABLE_CELLS = 0.1  # of any one column
+
+
+def mostly_blank(samples: Samples, column: int) -> list[Message]:
+    """The problem of a feature that has too few values to fill the rest from."""
+    strategy = samples.reading.missing
+    if strategy == "zero" or samples.request.new_samples or samples.is_accepted(column):
+        return []
+    if samples.reading.feature and strategy in ("error", "drop"):
+        return []  # the column is meant, and nothing is made up
+    total = int(samples.is_sample.sum())
+    blank = total - len(samples.present_in(column))
+    if 2 * blank <= total:
+        return []
+    about = samples.table.about(column)
+    problem = Message("data.mostly_blank", blank=blank, total=total, **about)
+    return [problem.then(samples.leaving_out(column))]
+
+
+def blank_problems(samples: Samples, columns: Sequence[int]) -> Iterator[Message]:
+    """The blanks in these features that --missing does not deal with, or too few rows."""
+    strategy, kept = samples.reading.missing, int(samples.is_kept.sum())
+    places = {column: place for place, column in enumerate(samples.roles.features)}
+    is_missing = samples.is_missing[:, [places[column] for column in columns]]
+    if is_missing.any() and strategy != "drop":
+        if samples.request.has_coordinates or strategy == "error":
+            yield _blanks(samples, columns, is_missing)
+    elif kept < (1 if samples.request.new_samples else 2) and is_missing.any():
+        yield Message("data.too_few_left", count=kept)
+    total = int(samples.is_sample.sum())
+    if total < (1 if samples.request.new_samples else 2):
+        yield Message("data.too_few", count=total)
+
+
+def _blanks(samples: Samples, columns: Sequence[int], is_missing: Flags) -> Message:
+    rows, total = int(is_missing.any(axis=1).sum()), int(samples.is_sample.sum())
+    problem = Message("data.blanks", count=int(is_missing.sum()), rows=rows, total=total)
+    gaps = {
+        column: np.flatnonzero(flags).tolist()
+        for column, flags in zip(columns, is_missing.T, strict=True)
+        if flags.any()
+    }
+    if samples.request.has_coordinates:
+        if fixes := int(samples.is_null_fix.sum()):
+            problem = problem.then(Message("data.places.null_fixes", count=fixes))
+        problem = problem.then(Message("data.places.drop", mend=[("missing", "drop")]))
+    else:
+        mend = _suitable_mend(samples, is_missing)
+        problem = problem.then(Message("data.blank_choices", mend=mend))
+        can_exclude = samples.leaving_out(columns[0]).mend and len(gaps) < len(columns)
+        if not mend and can_exclude and len(gaps) <= COLUMNS_LISTED:
+            options = typed(*(("exclude", samples.finder.handle(column)) for column in gaps))
+            problem = problem.then(Message("data.keep_complete", options=options))
+    for column in list(gaps)[:COLUMNS_LISTED]:
+        problem = problem.then(
+            Message("data.blanks_in", **samples.table.about(column, gaps[column]))
+        )
+    if len(gaps) > COLUMNS_LISTED:
+        return problem.then(Message("data.more_columns", count=len(gaps) - COLUMNS_LISTED))
+    return problem
+
+
+def _suitable_mend(samples: Samples, is_missing: Flags) -> list[Mend]:
+    """Dropping or filling, if either would change little. Otherwise the user has to choose."""
+    total = samples.is_sample.sum()
+    has_hollow_rows = (2 * is_missing.sum(axis=1) > is_missing.shape[1]).any()
+    if are_provinces(samples.ids[:1000]) and not has_hollow_rows:
+        return []  # a study of the provinces neither loses Beijing nor gives it a median lightly
+    if is_missing.any(axis=1).sum() <= max(1, DROPPABLE_ROWS * total):
+        return [("missing", "drop")]
+    are_scattered = is_missing.sum(axis=0).max() <= FILLABLE_CELLS * total
+    # In a panel, the median of all units and periods is a poor guess at any one.
+    if are_scattered and not has_hollow_rows and samples.roles.period is None:
+        return [("missing", "median")]
+    return []
+
+
+def filled_values(samples: Samples, fill: Floats | None) -> Floats:
+    """The kept rows, with no blanks. New samples take their means or medians from `fill`."""
+    values, strategy = samples.values[samples.is_kept], samples.reading.missing
+    for place in np.flatnonzero(np.isnan(values).any(axis=0)):
+        column = values[:, place]
+        gaps = np.isnan(column)
+        if strategy == "zero":
+            column[gaps] = 0
+        elif fill is not None:
+            column[gaps] = fill[place]
+        elif samples.request.new_samples:
+            raise Refusal(Message("data.fill_unknown"))
+        elif strategy == "mean":
+            column[gaps] = statistics.mean(column[~gaps].tolist())  # exact on every processor
+        else:
+            column[gaps] = np.median(column[~gaps])
+    return values

@@ -1,0 +1,90 @@
+"""How the user names a column, and what some names say about their column."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+
+from reportgen.data.grid import letters
+from reportgen.data.header import tidy_name
+from reportgen.data.table import FoundTable
+from reportgen.errors import closest
+from reportgen.messages import Message, few
+
+SHELL_SYNTAX = re.compile(r'["$`\\!%“”„\x00-\x1f\x7f-\x9f]')  # PowerShell obeys “ ” too
+# The name of a column whose numbers only label the rows.
+CODE_NAME = re.compile(
+    r".*(序\s?[号號]|[编編学學工账帐帳卡单單证證考座站][号號]|[代编編号號][码碼]|代[号號]|字號"
+    r"|[邮郵][编編]|郵遞區號|身[份分][证證]|[a-z]ID|[^\x00-\x7f](?i:id))"
+    r"|(?i:(.*[ _])?(id|(?<!of[ _])code|zip|(zip|post)code|no\.|(serial|student)[ _]?(no|number))"
+    r"|stkcd|unnamed: \d+)"
+)
+YEAR_NAME = re.compile(r"(统计|統計|会计|會計)?年[份度]?|year|yr|fyear", re.IGNORECASE)
+PROVINCE = re.compile(
+    "(北京|天津|河北|山西|内蒙古|辽宁|吉林|黑龙江|上海|江苏|浙江|安徽|福建|江西|山东|河南|湖北|湖南|广东"
+    "|广西|海南|重庆|四川|贵州|云南|西藏|陕西|甘肃|青海|宁夏|新疆|[台臺][北中南東]|新北|桃園|高雄|基隆"
+    "|新竹|嘉義|苗栗|彰化|南投|雲林|屏東|宜蘭|花蓮|澎湖|金門|連江)(省|市|縣|.{0,3}自治区)?"
+)
+
+
+class ColumnFinder:
+    """Finds a column by its name or as `column B`; one with no name of its own, also as `B`."""
+
+    def __init__(self, table: FoundTable) -> None:
+        self._table = table
+        self._by_name: dict[str, list[int]] = defaultdict(list)
+        for column in table.columns:
+            self._by_name[folded(table.names[column])].append(column)
+        self._by_letter = {f"column {letters(column)}": column for column in table.columns} | {
+            letters(column): column for column in table.columns if not self._has_own_name(column)
+        }
+
+    def find(self, name: str) -> list[int]:
+        """The columns that answer to a name."""
+        named = self._by_name.get(folded(name), [])
+        exact = [column for column in named if self._table.names[column] == name]
+        return exact or named or ([self._by_letter[name]] if name in self._by_letter else [])
+
+    def split(self, text: str) -> tuple[str, str]:
+        """The two sides of NAME=VALUE, either of which may hold an equals sign too."""
+        splits = [(text[: sign.start()], text[sign.end() :]) for sign in re.finditer("[=＝]", text)]
+        return next((split for split in splits if self.find(split[0])), splits[0])
+
+    def handle(self, column: int) -> str:
+        """What to type for this column."""
+        for candidate in (self._table.names[column], letters(column)):
+            is_typable = candidate not in ("", "none") and not SHELL_SYNTAX.search(candidate)
+            if is_typable and self.find(candidate) == [column]:
+                return candidate
+        return f"column {letters(column)}"
+
+    def problem(self, option: str | None, name: str) -> Message:
+        """Why `name` does not find one column. `option` is None for a feature of a result."""
+        found = self.find(name)
+        if found:
+            problem = Message("data.several_columns", name=name, cells=map(letters, found))
+            if option is None:
+                return problem
+            handles = list(map(self.handle, found))
+            return problem.then(Message("data.name_one_column", option=option, handles=handles))
+        known = list(map(self._table.name, self._table.columns))
+        if option is None:
+            problem = Message("data.no_feature_column", name=name)
+        else:
+            problem = Message("data.no_column", option=option, name=name)
+        listing = Message("data.columns_are", names=few(known, most=20))
+        return problem.then(closest(name, known), listing)
+
+    def _has_own_name(self, column: int) -> bool:
+        name = self._table.names[column]
+        return bool(name) and len(self._by_name[folded(name)]) == 1
+
+
+def folded(text: str) -> str:
+    """The text without what the eye passes over: spaces, and full-width forms of letters."""
+    return unicodedata.normalize("NFKC", tidy_name(text)).replace(" ", "")
+
+
+def are_provinces(names: Sequence[str]) -> bool:
+    """Whether most of these name provinces of China, or counties of Taiwan."""
+    return 2 * sum(bool(PROVINCE.fullmatch(folded(name))) for name in names) > len(names)

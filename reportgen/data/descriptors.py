@@ -1,0 +1,142 @@
+"""The columns of --group and --describe, which take no part in the clustering."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from reportgen.data.contents import magnitudes
+from reportgen.data.grid import UNCALCULATED
+from reportgen.data.numbers import is_missing
+from reportgen.data.order import natural_order
+from reportgen.data.samples import Samples
+from reportgen.data.table import uncalculated
+from reportgen.messages import Message
+from reportgen.results import Categories, Floats, Measurements, Panel
+
+MOST_CODES = 10  # more distinct whole numbers than this are measurements
+MOST_LEVELS = 50  # where there are more, and half as many as rows, they only name the rows
+# Fewer than for numbers: "None" and "-" are names of groups.
+UNKNOWN_GROUP = {"na", "n/a", "#n/a", "<na>", "nan", "null"}
+UNANSWERED = {*UNKNOWN_GROUP, "(空)", "(跳过)", "缺失"}
+PADDED = re.compile(r"0\d+")
+
+
+def descriptor_problems(samples: Samples) -> Iterator[Message]:
+    """Columns of --group or --describe that can say nothing about the clusters."""
+    table, roles = samples.table, samples.roles
+    for column in dict.fromkeys([roles.group, *roles.described]):
+        if column is None:
+            continue
+        cells = table.cells[column]
+        if UNCALCULATED in cells:
+            yield from uncalculated([table.address(cells.index(UNCALCULATED), column)])
+        elif column not in table.filled_columns:
+            option = "--group" if column == roles.group else "--describe"
+            yield Message("data.describe.empty", option=option, **table.about(column))
+        elif column in roles.described:
+            yield from _described_problems(samples, column)
+
+
+def _described_problems(samples: Samples, column: int) -> Iterator[Message]:
+    table = samples.table
+    if _are_measurements(samples, column):
+        unreadable = [row for row in samples.numbers[column].unreadable if samples.is_sample[row]]
+        if unreadable:
+            yield Message("data.describe.mixed", **table.about(column, unreadable))
+        yield from magnitudes(samples, column)
+        return
+    labels = _category_labels(samples, column)
+    levels = len(set(labels) - {""})
+    if levels > max(MOST_LEVELS, len(labels) / 2):
+        yield Message("data.describe.names", levels=levels, **table.about(column))
+    elif labels and not levels:
+        yield Message("data.describe.empty", option="--describe", **table.about(column))
+
+
+def groups_of(samples: Samples, panel: Panel | None) -> list[str] | None:
+    """Each sample's known group; "" where it is unknown."""
+    if samples.roles.group is None:
+        return None
+    return _by_sample(_group_labels(samples, samples.roles.group), panel)
+
+
+def descriptors_of(samples: Samples, panel: Panel | None) -> Iterator[Categories | Measurements]:
+    """The columns of --describe, by sample."""
+    for column in samples.roles.described:
+        name = samples.table.name(column)
+        if _are_measurements(samples, column):
+            yield Measurements(name, _averaged(samples.values_in(column)[samples.is_kept], panel))
+            continue
+        labels = _by_sample(_category_labels(samples, column), panel)
+        levels = natural_order(filter(None, labels))
+        places = {level: place for place, level in enumerate(levels)}
+        codes = np.array([places.get(label, -1) for label in labels], dtype=np.int64)
+        yield Categories(name, tuple(levels), codes)
+
+
+def changing_columns(samples: Samples, panel: Panel) -> list[int]:
+    """The columns of categories in which some unit has different values in different periods."""
+    roles = samples.roles
+    columns = {
+        column: _category_labels(samples, column)
+        for column in roles.described
+        if not _are_measurements(samples, column)
+    }
+    if roles.group is not None:
+        columns[roles.group] = _group_labels(samples, roles.group)
+    changing = []
+    for column, labels in columns.items():
+        pairs = {pair for pair in zip(panel.unit_of_row.tolist(), labels, strict=True) if pair[1]}
+        if len(pairs) > len(dict(pairs)):
+            changing.append(column)
+    return changing
+
+
+def _are_measurements(samples: Samples, column: int) -> bool:
+    values = samples.present_in(column)
+    if len(values) <= len(samples.numbers[column].unreadable):
+        return False
+    if any(PADDED.fullmatch(str(cell)) for cell in samples.table.cells[column][:1000]):
+        return False
+    distinct = len(np.unique(values))
+    return bool(np.any(values % 1)) or distinct > min(MOST_CODES, len(values) / 2 + 1)
+
+
+def _group_labels(samples: Samples, column: int) -> list[str]:
+    labels = samples.table.labels(column)
+    kept = (labels[row] for row in np.flatnonzero(samples.is_kept).tolist())
+    return ["" if label.lower() in UNKNOWN_GROUP else label for label in kept]
+
+
+def _category_labels(samples: Samples, column: int) -> list[str]:
+    """The kept rows' categories. Among numbers, any mark for a blank is one."""
+    numbers, labels = samples.numbers[column], samples.table.labels(column)
+    is_code = np.isin(numbers.values, samples.codes[column])
+    tidied = {}
+    for label in set(labels):
+        if label.lower() in UNANSWERED or (not numbers.unreadable and is_missing(label)):
+            tidied[label] = ""
+        elif re.fullmatch(r"-?\d+\.0", label):
+            tidied[label] = label[:-2]  # pandas writes whole numbers so, beside blanks
+    rows = np.flatnonzero(samples.is_kept).tolist()
+    return ["" if is_code[row] else tidied.get(labels[row], labels[row]) for row in rows]
+
+
+def _by_sample(labels: Sequence[str], panel: Panel | None) -> list[str]:
+    """The kept rows' labels; where a unit's rows are averaged, its latest label."""
+    if panel is None or panel.mode != "mean":
+        return list(labels)
+    latest = [""] * len(panel.units)
+    for row in np.argsort(panel.period_of_row, kind="stable").tolist():
+        unit = panel.unit_of_row[row]
+        latest[unit] = labels[row] or latest[unit]
+    return latest
+
+
+def _averaged(values: Floats, panel: Panel | None) -> Floats:
+    if panel is None or panel.mode != "mean":
+        return values
+    sums = np.bincount(panel.unit_of_row, np.nan_to_num(values))
+    counts = np.bincount(panel.unit_of_row, ~np.isnan(values))
+    return np.divide(sums, counts, out=np.full(len(sums), np.nan), where=counts > 0)

@@ -1,0 +1,169 @@
+"""Tables that follow units over time: how one is recognised, checked and averaged."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+import numpy as np
+
+from reportgen.data.columns import CODE_NAME
+from reportgen.data.grid import Cell
+from reportgen.data.header import is_label
+from reportgen.data.ids import places_of, repeats
+from reportgen.data.order import natural_order
+from reportgen.data.samples import Samples
+from reportgen.messages import Mend, Message, typed
+from reportgen.results import Floats, Ints, Panel
+
+PERIOD_NAME = re.compile(
+    r".*(年[份度月]|月份|季度|日期|期[间間别別]|[时時][间間期]|[轮輪波]次)|[年月期]"
+    r"|(.*[ _])?(year|month|quarter|date|period|wave)|time|t|accper",
+    re.IGNORECASE,
+)
+DATED = re.compile(r"(19|20)\d\d(\.0|(0[1-9]|1[0-2])(\d\d)?|[-/年 QHM].*|\.\d+\.\d+)?")
+CELLS_EXAMINED = 200
+COLUMNS_EXAMINED = 8  # the columns that say which row is which stand on the left
+
+
+def find_panel(samples: Samples) -> tuple[int, int] | None:
+    """The columns of the units and of the periods, if the table is a panel and nobody said so."""
+    if samples.request.accepted is not None or samples.request.has_coordinates:
+        return None
+    table, roles = samples.table, samples.roles
+    are_ids_sound = len(set(samples.ids)) == len(samples.ids)
+    if samples.request.new_samples and are_ids_sound:
+        return None
+    for period in table.filled_columns:
+        if not _holds_periods(table.names[period], table.cells[period]):
+            continue
+        # Who names the IDs and leaves the periods out has chosen to pool the rows.
+        if samples.reading.id_column and are_ids_sound and period not in roles.features:
+            continue
+        unit = _unit_column(samples, period)
+        if unit is not None:
+            return unit, period
+    return None
+
+
+def _holds_periods(name: str, cells: Sequence[Cell]) -> bool:
+    if PERIOD_NAME.fullmatch(name):
+        return True
+    filled = [cell for cell in cells[:CELLS_EXAMINED] if cell != ""]
+    return bool(filled) and all(isinstance(c, date) or DATED.fullmatch(str(c)) for c in filled)
+
+
+def _unit_column(samples: Samples, period: int) -> int | None:
+    """The first column of names or codes that has each of its values once in each period."""
+    table, ids = samples.table, samples.roles.id
+    periods = table.labels(period)
+    count, n_periods = len(periods), len(set(periods))
+    if not 1 < n_periods <= 0.75 * count:
+        return None
+    for column in dict.fromkeys([ids, *table.filled_columns[:COLUMNS_EXAMINED]]):
+        if column is None or column == period:
+            continue
+        are_names = CODE_NAME.fullmatch(table.names[column]) or is_label(table.cells[column][0])
+        if not are_names and not (column == ids and samples.ids[0].isdigit()):
+            continue
+        units = table.labels(column)
+        n_units, n_pairs = len(set(units)), len(set(zip(units, periods, strict=True)))
+        if not 1 < n_units <= 0.75 * count:
+            continue
+        # In a well-filled grid of units and periods, pairs are not distinct by chance.
+        is_full = n_pairs >= 0.5 * n_units * n_periods
+        if are_names and column == ids and n_pairs >= 0.9 * count:
+            return column
+        if is_full and n_pairs >= 0.98 * count and (count >= 12 or ids in (column, period)):
+            return column
+    return None
+
+
+def unasked_panel(samples: Samples, unit: int, period: int) -> Message:
+    """The refusal of a panel, with the user's three choices."""
+    table, handle = samples.table, samples.finder.handle
+    periods = natural_order(filter(None, table.labels(period)))
+    is_default = samples.reading.id_column is None and table.columns[:2] == [period, unit]
+    ids: list[Mend] = []
+    if unit != samples.roles.id and not is_default:
+        ids = [("id_column", handle(unit))]
+    return Message(
+        "data.panel.unasked",
+        unit=table.name(unit),
+        period=table.name(period),
+        units=len(set(table.labels(unit))),
+        periods=len(periods),
+        one=typed(*ids, ("where", f"{handle(period)}={periods[-1]}")),
+        track=typed(*ids, ("period", handle(period)), ("panel", "track")),
+        mean=typed(*ids, ("period", handle(period)), ("panel", "mean")),
+        cells=table.about(unit)["cells"] + table.about(period)["cells"],
+    )
+
+
+def panel_problems(samples: Samples, period: int) -> Iterator[Message]:
+    """What keeps each row from being one unit in one period."""
+    table, unit = samples.table, samples.roles.id
+    rows = np.flatnonzero(samples.is_kept).tolist()
+    periods = table.labels(period)
+    n_units = len({samples.ids[row] for row in rows})
+    has_one_row_each = n_units == len(rows) and len({periods[row] for row in rows}) > 1
+    if unit is None or unit == period or (has_one_row_each and not samples.request.new_samples):
+        problem = Message("data.panel.no_units", **table.about(period))
+        column = _unit_column(samples, period)
+        if column is not None:
+            mend = [("id_column", samples.finder.handle(column))]
+            problem = problem.then(Message("data.panel.perhaps_units", mend=mend))
+        yield problem
+        return
+    for column, labels in ((unit, samples.ids), (period, periods)):
+        if empty := [row for row in rows if not labels[row]]:
+            yield Message("data.panel.empty", **table.about(column, empty))
+            return
+    pairs = places_of(row_ids(samples.ids, periods), rows)
+    if len(pairs) < len(rows):
+        yield Message("data.panel.repeated", **repeats(table, unit, pairs))
+    elif n_units == 1 < len(rows) and samples.reading.panel == "mean" and samples.request.is_fresh:
+        yield Message("data.too_few", count=n_units)
+
+
+def row_ids(units: Sequence[str], periods: Sequence[str]) -> list[str]:
+    """The IDs of a panel's rows, such as 北京 (2020)."""
+    return [f"{unit} ({period})" for unit, period in zip(units, periods, strict=True)]
+
+
+def panel_of(samples: Samples) -> Panel | None:
+    """The kept rows by unit and period. Rows of a single period are no panel."""
+    table, column = samples.table, samples.roles.period
+    if column is None:
+        return None
+    rows = np.flatnonzero(samples.is_kept).tolist()
+    labels = table.labels(column)
+    cells = {labels[row]: table.cells[column][row] for row in reversed(rows)}
+    periods = natural_order(labels[row] for row in rows)
+    if len(periods) < 2:
+        return None
+    if all(isinstance(cell, date) for cell in cells.values()):
+        periods.sort(key=lambda label: str(cells[label]))  # whatever their format
+    places = {label: place for place, label in enumerate(periods)}
+    units, unit_of_row = _units(samples)
+    return Panel(
+        mode=samples.reading.panel or "track",
+        period_name=table.name(column),
+        units=units,
+        periods=tuple(periods),
+        unit_of_row=unit_of_row,
+        period_of_row=np.array([places[labels[row]] for row in rows], dtype=np.int64),
+    )
+
+
+def unit_means(samples: Samples, values: Floats) -> Floats:
+    """The mean of each unit's rows, which are the kept rows of the table."""
+    _, unit_of_row = _units(samples)
+    sums = [np.bincount(unit_of_row, column) for column in values.T]
+    return np.column_stack(sums) / np.bincount(unit_of_row)[:, None]
+
+
+def _units(samples: Samples) -> tuple[tuple[str, ...], Ints]:
+    places: dict[str, int] = {}
+    rows = np.flatnonzero(samples.is_kept).tolist()
+    unit_of_row = [places.setdefault(samples.ids[row], len(places)) for row in rows]
+    return tuple(places), np.array(unit_of_row, dtype=np.int64)

@@ -1,0 +1,62 @@
+"""Longitude and latitude: their checks, and how they are known among ordinary features."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from reportgen.data.samples import Samples
+from reportgen.messages import Message, typed
+
+LONGITUDE = re.compile(r"[经經]度|[东東][经經]|longitude|(?<![a-z])(lon|lng|long)(?![a-z])", re.I)
+LATITUDE = re.compile(r"[纬緯]度|北[纬緯]|latitude|(?<![a-z])lat(?![a-z])", re.I)
+
+
+def coordinate_problems(samples: Samples) -> Iterator[Message]:
+    """Degrees that are not on the globe. Longitude may run from −180 or from 0 to 360."""
+    if len(samples.roles.features) != 2:
+        return
+    table, handle = samples.table, samples.finder.handle
+    lon_column, lat_column = samples.roles.features
+    lon, lat = samples.values[samples.is_sample].T
+    beyond = np.flatnonzero(np.abs(lat) > 90).tolist()
+    if beyond:
+        problem = Message("data.places.latitude", **table.about(lat_column, beyond))
+        if not np.any(np.abs(lon) > 90) and not np.any(np.abs(lat) > 360):
+            swap = [("lon", handle(lat_column)), ("lat", handle(lon_column))]
+            is_most = 2 * len(beyond) > len(lat)  # a few are strays, not a swap
+            problem = problem.then(Message("data.places.swap", mend=swap) if is_most else None)
+        yield problem
+    beyond = np.flatnonzero((lon < -180) | (lon > 360)).tolist()
+    if beyond:
+        yield Message("data.places.longitude", **table.about(lon_column, beyond))
+
+
+def names_look_swapped(samples: Samples) -> bool:
+    """Whether --lon names a column called latitude, and --lat one called longitude."""
+    lon, lat = (samples.table.names[column] for column in samples.roles.features)
+    return bool(LATITUDE.search(lon) and LONGITUDE.search(lat))
+
+
+def coordinates_among_features(samples: Samples) -> Message | None:
+    """The advice to cluster by distance on the ground, if two features look like coordinates."""
+    if samples.request.has_coordinates or samples.request.new_samples:
+        return None
+    lon, lat = _degrees(samples, LONGITUDE, 360), _degrees(samples, LATITUDE, 90)
+    if lon is None or lat is None or lon == lat:
+        return None
+    table, handle = samples.table, samples.finder.handle
+    options = typed(("lon", handle(lon)), ("lat", handle(lat)))
+    return Message(
+        "data.notice.coordinates", lon=table.name(lon), lat=table.name(lat), options=options
+    )
+
+
+def _degrees(samples: Samples, name: re.Pattern[str], limit: float) -> int | None:
+    """The first feature that has such a name, and nearly all its values within the limit."""
+    for column in samples.roles.features:
+        if name.search(samples.table.names[column]):
+            values = samples.present_in(column)
+            if len(values) and np.mean(np.abs(values) <= limit) > 0.95:
+                return column
+    return None

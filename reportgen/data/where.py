@@ -1,0 +1,56 @@
+"""--where: keeps the rows that have given values."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.data.columns import ColumnFinder, folded
+from reportgen.data.numbers import number_in
+from reportgen.data.order import natural_order
+from reportgen.data.table import FoundTable
+from reportgen.messages import Message, few
+
+Conditions = Mapping[int, Sequence[str]]  # by column, the labels of the rows to keep
+
+
+def select_rows(
+    table: FoundTable, where: Sequence[str]
+) -> tuple[FoundTable, Conditions, list[Message]]:
+    """The table of the rows that meet the conditions. Those on one column are alternatives."""
+    if not where:
+        return table, {}, []
+    finder = ColumnFinder(table)
+    conditions: dict[int, list[str]] = defaultdict(list)
+    problems = []
+    for name, value in map(finder.split, where):
+        if len(finder.find(name)) != 1:
+            problems.append(finder.problem("--where", name))
+            continue
+        (column,) = finder.find(name)
+        present = list(dict.fromkeys(table.labels(column)))
+        matches = _matches(value, present)
+        conditions[column] += [label for label in matches if label not in conditions[column]]
+        if not matches:
+            values = few(natural_order(filter(None, present)), most=25)
+            about = table.about(column)
+            problems.append(Message("data.where.no_value", value=value, present=values, **about))
+    if problems:
+        return table, {}, problems
+
+    is_kept = np.ones(len(table.rows), dtype=bool)
+    for column, labels in conditions.items():
+        is_kept &= [label in labels for label in table.labels(column)]
+    if not is_kept.any():
+        return table, {}, [Message("data.where.no_rows", conditions=list(where))]
+    return replace(table, rows=table.rows[is_kept]), dict(conditions), []
+
+
+def _matches(value: str, labels: Sequence[str]) -> list[str]:
+    """The labels that read as `value`; failing those, the same number, as 2020.0 is 2020."""
+    same = [label for label in labels if folded(label) == folded(value)]
+    number = number_in(value.strip(), ".")
+    if same or number is None:
+        return same
+    return [label for label in labels if number_in(label, ".") == number]
