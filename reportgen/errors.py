@@ -68,7 +68,10 @@ class Cancelled(ReportgenError):
 def closest(name: str, known: Iterable[str]) -> Message | None:
     """A sentence that offers the known name most like `name`."""
     by_folded = {candidate.casefold(): candidate for candidate in known}
-    matches = get_close_matches(name.casefold(), by_folded, n=1, cutoff=0)
+    typed_name = name.casefold()
+    # Of the nearest few, one that begins the name wins: `epsilon` is `eps`, not `lon`.
+    matches = get_close_matches(typed_name, by_folded, n=3, cutoff=0)
+    matches.sort(key=lambda match: not (len(match) > 2 and typed_name.startswith(match)))
     if not matches:
         return None
     return Message("common.closest", name=by_folded[matches[0]])

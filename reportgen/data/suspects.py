@@ -43,7 +43,7 @@ def code_column(samples: Samples, column: int) -> list[Message]:
 
 def _kind_of_code(samples: Samples, column: int) -> str | None:
     name, values = samples.table.names[column], samples.present_in(column)
-    if np.any(values % 1) or values.min() < 0:
+    if not len(values) or np.any(values % 1) or values.min() < 0:
         return None
     least, most = f"{values.min():.0f}", f"{values.max():.0f}"
     if YEAR_NAME.fullmatch(name) and int(least) in YEARS and int(most) in YEARS:

@@ -41,8 +41,9 @@ def test_ids_read_as_the_spreadsheet_shows_them(tmp_path, form):
 def test_dates_and_truth_values_are_not_features(tmp_path, form):
     day = (date(2024, 3, 5), "yyyy-mm-dd")
     rows = [["id", "x", "y", "z"], ["a", day, True, 1], ["b", day, False, 2]]
-    message = refusal(write(tmp_path, rows, form))
-    assert "dates or times, not numbers (B2 '2024-03-05'" in message and "C2 'TRUE'" in message
+    dates, truths = refusal(write(tmp_path, rows, form)).problems
+    assert (dates.values["kinds"][0].key, dates.cells) == ("data.kind.dates", ("B2", "B3"))
+    assert truths.values["examples"].items[0].values == {"cell": "C2", "text": "TRUE"}
 
 
 def test_an_unused_column_of_codes_stays_text(tmp_path):
