@@ -175,7 +175,8 @@ class Head:
     def _has_numbers_as_names(self, row: int, above: Sequence[int]) -> bool:
         """Years, or the 0, 1, 2 that pandas writes after an empty corner."""
         no_lead = self.rows[row][self.first] == ""
-        if self._names_all(above) and not (self._repeats(above[-1]) and len(self.measures) > 2):
+        is_named = bool(above) and self._names_all(above)
+        if is_named and not (self._repeats(above[-1]) and len(self.measures) > 2):
             return False
         cells = {c: self.rows[row][c] for c in self.measures if self.rows[row][c] != ""}
         numbers = [n for n in map(any_number_in, cells.values()) if n is not None]
