@@ -54,6 +54,7 @@ def _diagnose(analysis: Analysis, preparing: Preparing, seed: int) -> Diagnostic
     dataset, space, clustering = analysis.dataset, analysis.space, analysis.clustering
     labels = clustering.labels
     evidence = analysis.method.examine(space, clustering, analysis.silhouette, seed)
+    unrotated = analysis.components.unrotated if analysis.components else None
     stability = None
     if clustering.n_clusters:
         stability = bootstrap(labels, analysis.method.resampler(space, clustering, seed), seed)
@@ -63,7 +64,7 @@ def _diagnose(analysis: Analysis, preparing: Preparing, seed: int) -> Diagnostic
         projection=None if analysis.components else project(space.points),
         groups=None if dataset.groups is None else compare_groups(labels, dataset.groups),
         uniformity=compare_with_uniform(space, seed),
-        gaps=find_gaps(space.points, labels, space.order),
+        gaps=find_gaps(space.points, labels, space.order, unrotated),
         traps=find_traps(dataset.values, dataset.feature_names, preparing.normalization != "none"),
         evidence=evidence,
     )

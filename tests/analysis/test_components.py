@@ -38,3 +38,10 @@ def test_a_feature_that_sums_the_others_leaves_no_test():
 
 def test_there_are_none_without_the_option():
     assert components(IRIS) is None
+
+
+def test_a_dummy_makes_no_gap_once_it_is_rotated():
+    random = np.random.default_rng(0)
+    values = np.column_stack([random.normal(size=(400, 2)), random.integers(0, 2, 400)])
+    settings = settings_of(method="hierarchical", clusters=2, pca=3)
+    assert fit(dataset_of(values), settings).diagnostics.gaps.verdict == "typology"
