@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Set
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from reportgen.document.package import Package
 from reportgen.refresh.bookmarks import Bookmark, bookmarks
+from reportgen.refresh.formulas import fingerprint
 from reportgen.refresh.names import FORMAT, HEAD, Kind, Name
 from reportgen.refresh.ooxml import (
     MATH,
@@ -19,6 +21,7 @@ from reportgen.refresh.ooxml import (
     content_of,
     enclosing,
     is_live,
+    live_leaves,
     paragraph_of,
     plain_text,
 )
@@ -51,6 +54,17 @@ class Anchor(Bookmark):
     def block(self) -> Element:
         return block_of(self.leaves[0])
 
+    @property
+    def lead(self) -> str:
+        """The text before it in its paragraph, such as a caption's label."""
+        leaves = live_leaves(self.paragraph)
+        return plain_text(takewhile(lambda leaf: leaf is not self.leaves[0], leaves))
+
+    def nodes(self) -> list[Element]:
+        """Its markers and all between them, where they are siblings, as in a report."""
+        between = takewhile(lambda node: node is not self.end, self.start.itersiblings())
+        return [self.start, *between, self.end]
+
 
 class AnchoredText:
     """The part of a file that one analysis generated, less any blocks that are `set_aside`."""
@@ -72,6 +86,8 @@ class AnchoredText:
         self._slots: dict[tuple[str, str], list[Anchor]] = defaultdict(list)
         for bookmark in self.bookmarks():
             self._take(bookmark)
+        leaves = (leaf for anchor in self.anchors for leaf in anchor.leaves)
+        self.fingerprints = {leaf: fingerprint(leaf) for leaf in leaves if leaf.tag in MATH}
 
     def covers(self, node: Element) -> bool:
         return block_of(node) not in self._set_aside

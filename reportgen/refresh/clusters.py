@@ -5,32 +5,34 @@ values are then right, but a description or a name that the student put beside t
 """
 
 import re
-from collections import defaultdict
 
+from reportgen.messages import Message, few
 from reportgen.refresh.anchors import Anchor
-from reportgen.refresh.comments import Words
 from reportgen.refresh.job import Job
-from reportgen.refresh.keyed_tables import Row, read_tables
-from reportgen.refresh.names import Kind, digest, squeezed
+from reportgen.refresh.keyed_tables import KeyedTable, Row, read_tables
+from reportgen.refresh.names import Kind, digest
 from reportgen.refresh.ooxml import Element, leaves_in, plain_text
+from reportgen.refresh.order import has_own_words
 
 _SPOT = "0003"  # of the comment on a cluster's paragraph
-_ANY_LABEL, _ANY_NAME = 987654321, "ANYNAME"
+_NAME = digest("name")  # a cluster's paragraph opens with the value of this key
+_NUMBERED = re.compile(r"\D*(\d+)")
 
 
 class Clusters:
     """Made before the first edit, to see where the student has written."""
 
-    def __init__(self, job: Job, words: Words) -> None:
+    def __init__(self, job: Job) -> None:
         self._job = job
-        self._name = _name_pattern(words)
-        self._label_heading = words("column.label")
         # Where to comment, the comment's spot, the block, and the new result's text for it.
         self._places: list[tuple[Anchor, str, Element, str]] = []
+        self._names: list[Anchor] = []  # in the report
         self._find_paragraphs()
         self._find_rows()
+        self._warn_of_new_numbers()
 
     def flag(self) -> None:
+        """Comments on each of those places that the refresh has changed."""
         job = self._job
         for anchor, spot, block, text in self._places:
             if block in job.comments.with_new_finding:
@@ -40,57 +42,59 @@ class Clusters:
                 job.comments.ask(anchor, "cluster_changed", spot, text=text)
 
     def _find_paragraphs(self) -> None:
-        fresh: dict[Element, list[Anchor]] = defaultdict(list)
-        for sentence in self._job.fresh.of(Kind.SENTENCE):
-            fresh[sentence.paragraph].append(sentence)
-        generated = {
-            leaf
-            for sentence in self._job.thesis.of(Kind.SENTENCE)
-            if sentence.untouched
-            for leaf in sentence.leaves
-        }
-        for paragraph, sentences in fresh.items():
-            subject = sentences[0].inner[:1]
-            if not subject or not self._is_name(subject[0].text):
+        thesis = self._job.thesis
+        for paragraph, anchors in self._job.fresh.blocks().items():
+            values = [anchor for anchor in anchors if anchor.name.kind == Kind.VALUE]
+            if not values or values[0].name.part != _NAME or not _number(values[0].text):
                 continue
+            self._names.append(values[0])
+            slots = dict.fromkeys(anchor.name.slot for anchor in anchors)
             found: dict[Element, Anchor] = {}
             for kind in (Kind.SENTENCE, Kind.VALUE):
-                for sentence in sentences:
-                    for old in self._job.thesis.at(kind, sentence.name.slot):
-                        found.setdefault(old.paragraph, old)
+                for old in (old for slot in slots for old in thesis.at(kind, slot)):
+                    found.setdefault(old.paragraph, old)
             for block, old in found.items():
-                leaves = filter(self._job.track.remains, leaves_in(block))
-                if squeezed(plain_text(leaf for leaf in leaves if leaf not in generated)):
+                if has_own_words(block, thesis.of(Kind.SENTENCE)):
                     self._places.append((old, _SPOT, block, plain_text([paragraph])))
 
     def _find_rows(self) -> None:
-        fresh = {grid.slot: grid for grid in read_tables(self._job.fresh)[0]}
-        for grid in read_tables(self._job.thesis)[0]:
-            if (table := fresh.get(grid.slot)) is None:
-                continue
-            is_by_label = table.rows[0].cells[0].text == self._label_heading
-            for row in filter(_has_own_words, grid.body):
-                new = table.by_key.get(row.key)
-                if new and (
-                    new.cells[0].text[:1].isdigit()
-                    if is_by_label
-                    else self._is_name(new.cells[0].text)
-                ):
-                    self._places.append((row.anchors[0], digest(f"{row.key}"), row.node, new.text))
+        fresh = {table.slot: table for table in read_tables(self._job.fresh)[0]}
+        for table in read_tables(self._job.thesis)[0]:
+            rows = self._cluster_rows(fresh[table.slot]) if table.slot in fresh else {}
+            for row in table.body:
+                if row.key in rows and _has_own_words(row):
+                    spot = digest(f"{row.key}")
+                    self._places.append((row.anchors[0], spot, row.node, rows[row.key].text))
 
-    def _is_name(self, text: str) -> bool:
-        return self._name.fullmatch(squeezed(text)) is not None
+    def _cluster_rows(self, table: KeyedTable) -> dict[str | None, Row]:
+        """The rows that begin with a cluster's name, or with its number where all do so."""
+        names = [name.text for name in self._names]
+        numbers = [row.cells[0].text for row in table.body if row.cells[0].text.isdecimal()]
+        if sorted(numbers) == sorted(map(_number, names)):
+            names += numbers
+        return {
+            row.key: row
+            for row in table.body
+            for name in names
+            if name.startswith(row.cells[0].text) and _number(name) == _number(row.cells[0].text)
+        }
+
+    def _warn_of_new_numbers(self) -> None:
+        """Release 0.1.0 counted clusters from 0, and so does what the student wrote then."""
+        changes = []
+        for new in self._names:
+            old = self._job.thesis.first(Kind.VALUE, new.name.slot, _NAME)
+            if old and old.intact and _number(old.text) != _number(new.text):
+                changes.append(f"{old.text} → {new.text}")
+        if changes:
+            self._job.notice(Message("refresh.notice.clusters_renumbered", changes=few(changes)))
+
+
+def _number(name: str) -> str:
+    found = _NUMBERED.match(name)
+    return found[1] if found else ""
 
 
 def _has_own_words(row: Row) -> bool:
     """A value that was typed over has a comment of its own."""
     return any(not cell.untouched and any(map(str.isalpha, cell.text)) for cell in row.cells)
-
-
-def _name_pattern(words: Words) -> re.Pattern[str]:
-    forms = (
-        words("format.cluster", label=_ANY_LABEL),
-        words("format.named_cluster", label=_ANY_LABEL, name=_ANY_NAME),
-    )
-    either = "|".join(re.escape(squeezed(form)) for form in forms)
-    return re.compile(either.replace(str(_ANY_LABEL), r"\d+").replace(_ANY_NAME, ".+"))

@@ -37,7 +37,7 @@ from reportgen.refresh.tracking import AUTHOR, Tracker
 
 Words = Callable[..., str]
 
-UNANCHORED = "00000"  # the slot of a comment on plain text, which no later refresh can judge
+_NO_SLOT = "00000"
 
 _IN_TEXT = (f"{W}commentRangeStart", f"{W}commentRangeEnd", f"{W}commentReference")
 _W14 = "{http://schemas.microsoft.com/office/word/2010/wordml}"
@@ -67,12 +67,16 @@ class Comments:
         self._added: set[tuple[Name, Element]] = set()
         self.with_new_finding: set[Element] = set()  # the paragraphs that have such a comment
 
-    def was_made(self, slot: str, spot: str = NONE) -> bool:
+    def was_made(self, slot: str, spot: str) -> bool:
+        """Whether an earlier refresh commented here."""
         return bool(self._notes.get((slot, spot)))
 
     def ask(self, anchor: Anchor, key: str, spot: str, about: str = "", **values: str) -> None:
-        """`spot` tells one slot's comments apart. A comment that was deleted comes back only when
-        what it is `about` changes, which by default is its text."""
+        """Adds the comment `key`, unless it is there or the student has deleted it.
+
+        `spot` tells one slot's comments apart. A deleted comment comes back only when what it is
+        `about` changes, which by default is its text.
+        """
         text = self._words(f"refresh.{key}", **values)
         name = Name(self._thesis.analysis, Kind.NOTE, "00", anchor.name.slot, spot)
         name = replace(name, case=digest(about or text), text=digest(squeezed(text)))
@@ -94,6 +98,10 @@ class Comments:
             self._report.comments.append(Comment(self._quoted(anchor), reason, text))
             self._add(start, end, name, text)
 
+    def add_once(self, anchor: Anchor, key: str, **values: str) -> None:
+        """Adds a comment that no later refresh can judge, and so none takes back."""
+        self.ask(replace(anchor, name=replace(anchor.name, slot=_NO_SLOT)), key, NONE, **values)
+
     def _is_there(self, name: Name, start: Element) -> bool:
         """Whether the paragraph has this comment, though an editor has dropped its note."""
         if self._thesis.notes:
@@ -114,7 +122,7 @@ class Comments:
         outdated = [
             note
             for note in self._thesis.notes
-            if note not in self._standing and note.name.slot != UNANCHORED
+            if note not in self._standing and note.name.slot != _NO_SLOT
         ]
         if not outdated:
             return

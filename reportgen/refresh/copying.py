@@ -37,6 +37,8 @@ from reportgen.refresh.tracking import Tracker
 
 
 class Copier:
+    """Gives what it copies the thesis's styles, and names and IDs that are free there."""
+
     def __init__(
         self,
         thesis: AnchoredText,
@@ -51,22 +53,25 @@ class Copier:
         self._pictures: dict[tuple[str, str], str] = {}
         self.roster_pages: list[Bookmark] = []  # the copied ones, which are still to be filled in
         self.dropped_footnote = False
+        self.recast: set[str] = set()  # slots whose old paragraphs are no model for the new
 
-    def inlines(self, new: Anchor, like: Anchor | None = None) -> list[Element]:
-        """An anchor with what it holds, formatted `like` the text that it replaces or joins."""
+    def inlines(self, new: Anchor, like: Anchor, slot: str = "") -> list[Element]:
+        """An anchor with what it holds, formatted `like` the text that it replaces or joins.
+
+        A citation that goes into another sentence takes that one's `slot`.
+        """
         holder = element("p")
-        for node in (new.start, *new.start.itersiblings()):
-            holder.append(deepcopy(node))
-            if node is new.end:
-                break
-        self._adopt(holder, new.story, like.story if like else self._thesis.package.main)
-        model = _run_properties(like) if like else None
+        holder.extend(map(deepcopy, new.nodes()))
+        holder[0].set(NAME, str(replace(new.name, slot=slot or new.name.slot)))
+        self._adopt(holder, new.story, like.story)
+        model = _run_properties(like)
         if model is not None and new.name.kind != Kind.FIGURE:
             for run in holder.iter(RUN):
                 _format_like(run, model)
         return list(holder)
 
     def block(self, block: Element) -> Element:
+        """A paragraph or table. A paragraph is formatted as the student's like ones are."""
         copy = deepcopy(block)
         copy.tail = None
         own = copy.find(PPR)
@@ -98,7 +103,8 @@ class Copier:
         seen: dict[bytes, dict[bytes, list[Element]]] = {}
         for old in self._thesis.of(Kind.SENTENCE):
             new = self._fresh.first(Kind.SENTENCE, old.name.slot)
-            if new and (theirs := old.paragraph.find(PPR)) is not None:
+            theirs = old.paragraph.find(PPR)
+            if new and theirs is not None and old.name.slot not in self.recast:
                 looks = seen.setdefault(serialised(new.paragraph.find(PPR)), {})
                 looks.setdefault(serialised(clean_copy(theirs)), []).append(theirs)
         return {ours: max(looks.values(), key=len)[0] for ours, looks in seen.items()}

@@ -14,12 +14,13 @@ from reportgen.refresh.anchors import AnchoredText
 from reportgen.refresh.bookmarks import Bookmark
 from reportgen.refresh.clusters import Clusters
 from reportgen.refresh.comments import Words
+from reportgen.refresh.equations import mark_edited_formulas, record_formulas, update_equations
+from reportgen.refresh.figures import mark_swapped_pictures, update_captions, update_figures
 from reportgen.refresh.gaps import Gaps
 from reportgen.refresh.job import Job
 from reportgen.refresh.names import DIGITS
-from reportgen.refresh.objects import update_captions, update_equations, update_figures
 from reportgen.refresh.ooxml import Element, P, enclosing, put_after
-from reportgen.refresh.order import moved_sentences
+from reportgen.refresh.order import plan_moves
 from reportgen.refresh.outcome import RefreshReport
 from reportgen.refresh.placing import insert_new
 from reportgen.refresh.recognise import recognise
@@ -47,7 +48,7 @@ def refresh(
         job = Job(text, fresh, words)
         if chapter:
             job.notice(Message("refresh.notice.one_of_twins", title=chapter.title))
-        _update(job, words)
+        _update(job)
     if job.track.changed:
         job.thesis.package.save(output)
     else:
@@ -93,11 +94,13 @@ def _refusing_damage(path: Path) -> Iterator[None]:
         raise Refusal(problem) from None
 
 
-def _update(job: Job, words: Words) -> None:
+def _update(job: Job) -> None:
     for anchor in job.thesis.emptied:
         job.bookmarks.release(anchor)
-    numbers, gaps, clusters = Renumbering(job), Gaps(job), Clusters(job, words)
-    job.moved = moved_sentences(job)
+    mark_edited_formulas(job)
+    mark_swapped_pictures(job)
+    numbers, gaps, clusters = Renumbering(job), Gaps(job), Clusters(job)
+    plan_moves(job)
     placed = insert_new(job)
     update_tables(job)
     update_figures(job)
@@ -126,6 +129,7 @@ def _record(job: Job, placed: set[str]) -> None:
                 job.roster.adopt(slot, job.fresh_roster, job.generation)
             elif slot not in job.kept_slots:
                 job.roster.drop(slot)
+        record_formulas(job)
     _rewrite(job, job.roster, job.roster.pages + job.copier.roster_pages)
     for roster in job.table_rosters:
         _rewrite(job, roster, roster.pages)

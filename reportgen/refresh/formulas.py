@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from difflib import SequenceMatcher
-from unicodedata import normalize
 
 from reportgen.refresh.names import digest
 from reportgen.refresh.ooxml import (
@@ -19,7 +18,7 @@ from reportgen.refresh.ooxml import (
     leaves_in,
 )
 
-_KEPT_BY_EDITORS = re.compile("[0-9A-Za-z+=<>≤≥]")
+_KEPT_BY_EDITORS = re.compile("[0-9A-Za-z+=<>≤≥Α-ω]")
 _FORM = tuple(
     M + tag for tag in ("acc", "bar", "d", "f", "nary", "num", "den", "rad", "sub", "sup", "t")
 )
@@ -50,7 +49,7 @@ def shared_formulas(old: list[Element], new: list[Element]) -> dict[Element, Ele
 def fingerprint(formula: Element) -> str:
     """A digest of the formula's letters, digits and signs, less what editors rewrite on saving."""
     texts = (text for text in formula.iter(f"{M}t") if enclosing(text, *REMOVALS) is None)
-    characters = normalize("NFKC", "".join(text.text or "" for text in texts))
+    characters = "".join(text.text or "" for text in texts)
     return digest("".join(sorted(_KEPT_BY_EDITORS.findall(characters))))
 
 

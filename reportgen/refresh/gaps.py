@@ -24,16 +24,16 @@ class Gaps:
         self._gaps = set(_gaps(blocks))
 
     def update(self) -> None:
+        """Inserts the gaps that the changes call for, and deletes those that they make spare."""
         job = self._job
         model = next(iter(_gaps(_blocks(job.fresh))), None)
         previous = None
         for block, (before, after) in _neighbours(_blocks(job.thesis)).items():
             was = self._neighbours.get(block)
-            is_spare = block in self._gaps and not (_is_table(previous) and _is_table(after))
+            is_spare = block in self._gaps and not _needs_gap(previous, after)
             if is_spare and was != (before, after) and job.track.delete_if_empty(block):
                 continue
-            is_bare = block.tag == TABLE and (after is None or after.tag == TABLE)
-            if is_bare and (was is None or was[1] is not after):
+            if _needs_gap(block, after) and (was is None or was[1] is not after):
                 gap = element("p") if model is None else job.copier.block(model)
                 block.addnext(job.track.mark_inserted(gap))
             previous = block
@@ -53,11 +53,10 @@ def _gaps(blocks: list[Element]) -> list[Element]:
     return [
         block
         for block, neighbours in _neighbours(blocks).items()
-        if block.tag == P
-        and all(map(_is_table, neighbours))
-        and not any(map(content_of, leaves_in(block)))
+        if block.tag == P and _needs_gap(*neighbours) and not any(map(content_of, leaves_in(block)))
     ]
 
 
-def _is_table(block: Element | None) -> bool:
-    return block is not None and block.tag == TABLE
+def _needs_gap(before: Element | None, after: Element | None) -> bool:
+    """A table can neither touch another nor end the file."""
+    return before is not None and before.tag == TABLE and (after is None or after.tag == TABLE)

@@ -12,6 +12,8 @@ from reportgen.refresh.outcome import RefreshReport, Typed
 from reportgen.refresh.roster import CHAPTER, Roster
 from reportgen.refresh.tracking import Tracker
 
+_EDITED = "0004"  # the spot of the comment on an edited figure or equation
+
 
 class Job:
     """The two files, the tools that edit the thesis, and what one step tells the next."""
@@ -34,8 +36,16 @@ class Job:
 
         self.kept_slots: set[str] = set()  # gone from the result, but not deleted from the thesis
         self.moved: set[str] = set()  # slots that are deleted in one place and inserted in another
+        self.stranded: set[str] = set()  # elsewhere in the report, but held by the student's words
+        self.is_rewritten = _is_rewritten(thesis, fresh)
         self.outdated_texts: dict[str, str] = {}  # what a sentence said, and now says, if anything
         self.outdated_tables: set[str] = set()
+
+    def successor(self, old: Anchor, part: str | None = None) -> Anchor | None:
+        """The report's anchor that takes this one's place; None if it is gone or has moved."""
+        if old.name.slot in self.moved:
+            return None
+        return self.fresh.first(Kind(old.name.kind), old.name.slot, part)
 
     def count(self, thing: str, how: str, number: int = 1) -> None:
         if number:
@@ -46,8 +56,9 @@ class Job:
             self.report.notices.append(message)
 
     def replace(self, old: Anchor, new: Anchor) -> None:
-        """The old anchor stays around the deleted text, so whichever text is kept has its own."""
-        inlines = self.copier.inlines(new, like=old)
+        """Deletes one anchor's text and inserts another's. Each keeps its anchor, so whichever the
+        student keeps is described by its own."""
+        inlines = self.copier.inlines(new, like=old, slot=old.name.slot)
         shared = shared_formulas(old.leaves, inlines) if new.name.kind == Kind.SENTENCE else {}
         for formula, kept in shared.items():
             place = inlines.index(formula)
@@ -62,5 +73,24 @@ class Job:
             self.comments.ask(anchor, "value_typed", new.name.spot, typed=typed, value=new.text)
             self.report.typed.append(Typed(typed, new.text))
 
+    def keep_edited(self, old: Anchor, new: Anchor | None, comment: str) -> None:
+        """Leaves a figure or equation that the student changed, and says that it is out of date."""
+        if new:
+            self.comments.ask(old, comment, _EDITED, new.name.source)
+        else:
+            self.kept_slots.add(old.name.slot)
+            self.comments.ask(old, "finding_gone", _EDITED)
+
     def remaining_text(self, node: Element) -> str:
         return plain_text(filter(self.track.remains, leaves_in(node)))
+
+
+def _is_rewritten(thesis: AnchoredText, fresh: AnchoredText) -> bool:
+    """Whether most sentences are gone or worded anew, as after a new release or other templates."""
+    wordings = {(new.name.slot, new.name.part) for new in fresh.of(Kind.SENTENCE)}
+    olds = [
+        old.name
+        for old in thesis.of(Kind.SENTENCE)
+        if old.untouched and old.name.noun == "sentence"
+    ]
+    return 2 * sum((name.slot, name.part) not in wordings for name in olds) > len(olds)

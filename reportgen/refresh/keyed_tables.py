@@ -26,6 +26,8 @@ HEADER = NONE  # the key of the header row
 
 @dataclass(eq=False)
 class Cell:
+    """A table cell, with the anchors in it."""
+
     node: Element
     anchors: list[Anchor]
 
@@ -48,6 +50,8 @@ class Cell:
 
 @dataclass(eq=False)
 class Row:
+    """A table row, with the key that most of its anchors give it."""
+
     node: Element
     cells: list[Cell]
     key: str | None  # None for a row of the student's own
@@ -137,7 +141,7 @@ def read_tables(chapter: AnchoredText) -> tuple[list[KeyedTable], list[Anchor]]:
         else:
             held.setdefault((anchor.name.slot, table), defaultdict(list))[cell].append(anchor)
 
-    grids: list[KeyedTable] = []
+    found: list[KeyedTable] = []
     latest: dict[str, KeyedTable] = {}
     for (slot, table), anchors in held.items():
         rows = [_row(row, anchors) for row in table.findall(ROW) if not is_deleted_row(row)]
@@ -145,14 +149,20 @@ def read_tables(chapter: AnchoredText) -> tuple[list[KeyedTable], list[Anchor]]:
         loose += [anchor for cell in anchors if cell not in seen for anchor in anchors[cell]]
         if not any(row.key for row in rows):
             continue
-        grid = latest.get(slot)
-        # A table that repeats a row is a second copy; one that does not is a continuation.
-        if grid is None or {row.key for row in grid.body} & {row.key for row in rows}:
-            grid = latest[slot] = KeyedTable(slot)
-            grids.append(grid)
-        grid.tables.append(table)
-        grid.rows += rows
-    return grids, loose
+        keyed = latest.get(slot)
+        keys = {row.key for row in rows}
+        # A continuation repeats no row, and its header, if it has one, has no columns of its own.
+        headers = {a.name.case for row in rows if row.key == HEADER for a in row.anchors}
+        if (
+            keyed is None
+            or keys & {row.key for row in keyed.body}
+            or headers - {a.name.case for a in keyed.anchors}
+        ):
+            keyed = latest[slot] = KeyedTable(slot)
+            found.append(keyed)
+        keyed.tables.append(table)
+        keyed.rows += rows
+    return found, loose
 
 
 def _row(node: Element, anchors: dict[Element, list[Anchor]]) -> Row:

@@ -1,6 +1,6 @@
 """The names of anchors, as templates/document/filters/anchors_names.lua writes them.
 
-They are a stored format, described in docs/refresh.md.
+They are a stored format, described in docs/anchors.md.
 """
 
 import hashlib
@@ -23,6 +23,8 @@ _BLANKS = dict.fromkeys(map(ord, " \t\r\n\xa0\u2007\u2008\u2009\u200b\u2060\u300
 
 
 class Kind(StrEnum):
+    """What an anchor is around."""
+
     SENTENCE = "s"
     VALUE = "v"
     REFERENCE = "x"
@@ -35,6 +37,8 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Name:
+    """The fields of an anchor's name."""
+
     analysis: str
     kind: str
     generation: str  # "00" as rendered; each refresh counts on from the highest in the file
@@ -63,7 +67,7 @@ class Name:
 
     @property
     def noun(self) -> str:
-        """What the terminal calls the sentence or object that this is part of."""
+        """The word for the sentence or object that this is part of."""
         if self.kind == Kind.SENTENCE:
             return {HEADING: "heading", WORK: "reference"}.get(self.case, "sentence")
         return "table" if self.kind == Kind.CELL else Kind(self.kind).name.lower()
@@ -76,8 +80,10 @@ def base36(number: int, width: int) -> str:
     return "".join(DIGITS[number // 36**place % 36] for place in reversed(range(width)))
 
 
-def digest(text: str) -> str:
-    return base36(int(hashlib.sha1(text.encode(), usedforsecurity=False).hexdigest()[:12], 16), 4)
+def digest(content: str | bytes) -> str:
+    """Four characters that stand for a text or a picture."""
+    data = content.encode() if isinstance(content, str) else content
+    return base36(int(hashlib.sha1(data, usedforsecurity=False).hexdigest()[:12], 16), 4)
 
 
 # The cases of the sentences that the filter anchors of its own accord.

@@ -69,6 +69,12 @@ def clean_copy(properties: Element) -> Element:
     return copy
 
 
+def twips(node: Element | None, attribute: str) -> int:
+    """A length in twentieths of a point; 0 where none is given."""
+    text = "" if node is None else node.get(W + attribute, "")
+    return int(text) if text.removeprefix("-").isdecimal() else 0
+
+
 def remove(node: Element) -> None:
     if (parent := node.getparent()) is not None:
         parent.remove(node)

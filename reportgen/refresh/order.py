@@ -1,54 +1,225 @@
-"""Finds what the new result has in another place, as against what the student has moved."""
+"""Finds what the new report has in another place, as against what the student has moved.
 
-from difflib import SequenceMatcher
-from itertools import groupby
+Moving is deleting and inserting, so only untouched things move. The student's words stay where
+they are, and the rest is arranged around them.
+"""
 
-from reportgen.refresh.anchors import Anchor
+from collections import Counter
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import groupby, pairwise
+
+from reportgen.refresh.anchors import Anchor, AnchoredText
 from reportgen.refresh.job import Job
-from reportgen.refresh.names import HEADING, WORK, Kind
+from reportgen.refresh.keyed_tables import read_tables
+from reportgen.refresh.names import NONE, WORK, Kind, squeezed
+from reportgen.refresh.ooxml import Element, W, content_of, live_leaves
+from reportgen.refresh.renumbering import series_of
 
 
-def in_order(old: list[str], new: list[str]) -> set[str]:
-    """The keys that can stay where they are while the others are deleted or inserted."""
-    blocks = SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
-    return {key for first, _, size in blocks for key in old[first : first + size]}
+class _Hold(IntEnum):
+    """How much it counts that something stays in its place."""
+
+    SENTENCE = 1
+    OBJECT = 3
+    BESIDE_OWN_WORDS = 1000
+    EDITED = 1001
 
 
-def moved_sentences(job: Job) -> set[str]:
-    """The slots of untouched sentences that the result, and not the student, has reordered."""
-    olds = list({old.name.slot: old for old in job.thesis.of(Kind.SENTENCE)}.values())
-    slots = [old.name.slot for old in olds]
-    new_slots = [new.name.slot for new in job.fresh.of(Kind.SENTENCE)]
-    misplaced = set(new_slots) - in_order(slots, new_slots)
-    captions = {caption.paragraph for caption in job.thesis.of(Kind.CAPTION)}
-    is_renumbered = any(_is_renumbered(job, old) for old in olds if old.name.case == WORK)
-    padded = ["0", *slots, "0"]
-    moved: set[str] = set()
-    for (is_misplaced, paragraph), group in groupby(
-        range(len(olds)), lambda place: (slots[place] in misplaced, olds[place].paragraph)
-    ):
-        places = list(group)
-        first, last = places[0], places[-1]
-        stretch = slots[first : last + 1]
-        copies = [copy for slot in stretch for copy in job.thesis.at(Kind.SENTENCE, slot)]
-        is_free = all(copy.untouched and copy.name.case != HEADING for copy in copies)
-        if is_misplaced and is_free and paragraph not in captions:
-            if olds[first].name.case == WORK:
-                moved.update(stretch if is_renumbered else ())
-            elif _result_moved(job, stretch, padded[first][0] + padded[last + 2][0]):
-                moved.update(stretch)
-    return moved
+@dataclass(eq=False)
+class _Item:
+    """A sentence or heading, an equation, or a table or figure with its caption."""
+
+    anchors: list[Anchor]  # in the order of the text
+    hold: _Hold = _Hold.SENTENCE
+
+    @property
+    def slots(self) -> set[str]:
+        return {anchor.name.slot for anchor in self.anchors}
+
+    @property
+    def block(self) -> Element:
+        return self.anchors[0].block
+
+    @property
+    def is_sentence(self) -> bool:
+        return all(anchor.name.kind == Kind.SENTENCE for anchor in self.anchors)
+
+
+def in_order(keys: list[str], wanted: list[str], weights: dict[str, int] | None = None) -> set[str]:
+    """The heaviest choice of keys that stand in the wanted order. By default each weighs 1."""
+    ranks = {key: rank for rank, key in enumerate(wanted)}
+    keys = [key for key in keys if key in ranks]
+    if all(ranks[a] < ranks[b] for a, b in pairwise(keys)):
+        return set(keys)
+    # For each key, the heaviest chain that ends with it: its weight, and the key before.
+    chains: dict[str, tuple[int, str]] = {}
+    for key in dict.fromkeys(keys):
+        earlier = [(chains[other][0], other) for other in chains if ranks[other] < ranks[key]]
+        weight, previous = max(earlier, key=lambda chain: chain[0], default=(0, ""))
+        chains[key] = weight + (weights[key] if weights else 1), previous
+    chosen = set()
+    key = max(chains, key=lambda key: chains[key][0])
+    while key:
+        chosen.add(key)
+        key = chains[key][1]
+    return chosen
+
+
+def plan_moves(job: Job) -> None:
+    """Fills `job.moved`, and `job.stranded` with what should move but holds the student's words."""
+    news = _items(job.fresh)
+    olds = {slot: item for slot, item in _items(job.thesis).items() if slot in news}
+    _weigh(job, olds)
+    staying = in_order(list(olds), list(news), {slot: item.hold for slot, item in olds.items()})
+    staying_blocks = {olds[slot].block for slot in staying}
+    for stays, group in groupby(olds, staying.__contains__):
+        stretch = [olds[slot] for slot in group]
+        if stays or not _result_moved(job, stretch):
+            continue
+        for item in stretch:
+            # A sentence may leave the student's paragraph as long as another stays with it.
+            may_leave = item.hold == _Hold.BESIDE_OWN_WORDS and item.block in staying_blocks
+            if item.hold < _Hold.BESIDE_OWN_WORDS or may_leave:
+                job.moved |= item.slots
+            else:
+                job.stranded |= item.slots
+    if job.is_rewritten:
+        job.copier.recast = {slot for slot in olds if _is_other_level(job, olds[slot], news[slot])}
+        _move_recast(job, {slot: olds[slot] for slot in olds if slot in staying}, news)
+    _move_works(job)
+
+
+def _items(text: AnchoredText) -> dict[str, _Item]:
+    """By slot, in the order of the text. The list of references is left out."""
+    captions = {caption.paragraph: caption.name.slot for caption in text.of(Kind.CAPTION)}
+    items: dict[str, _Item] = {}
+    for anchor in text.anchors:
+        name = anchor.name
+        if name.is_unit and name.case != WORK and anchor.story == text.package.main:
+            slot = name.slot
+            if name.kind == Kind.SENTENCE:
+                slot = captions.get(anchor.paragraph, slot)
+            items.setdefault(slot, _Item([])).anchors.append(anchor)
+    return items
+
+
+def _weigh(job: Job, items: dict[str, _Item]) -> None:
+    commented = _with_own_words(job.thesis)
+    fresh = {table.slot: table for table in read_tables(job.fresh)[0]}
+    edited = set()
+    for table in read_tables(job.thesis)[0]:
+        roster = table.roster(job.thesis, job.newest)
+        keys = (
+            (*fresh[table.slot].by_key, *fresh[table.slot].columns) if table.slot in fresh else ()
+        )
+        lacking = [key for key in keys if key not in table.by_key and key not in table.columns]
+        if not table.untouched or any(key and key in roster for key in lacking):
+            edited.add(table.slot)
+    for slot, item in items.items():
+        is_whole = any(anchor.name.slot == slot for anchor in item.anchors)  # not a caption alone
+        is_untouched = is_whole and all(anchor.untouched for anchor in item.anchors)
+        has_remarks = any(anchor.block in commented for anchor in item.anchors)
+        if slot in edited or not is_untouched or (has_remarks and not item.is_sentence):
+            item.hold = _Hold.EDITED
+        elif has_remarks:
+            item.hold = _Hold.BESIDE_OWN_WORDS
+        elif not item.is_sentence:
+            item.hold = _Hold.OBJECT
+
+
+def _with_own_words(thesis: AnchoredText) -> set[Element]:
+    """The generated blocks with a comment, or with the student's words in or after them."""
+    found = set()
+    previous = None
+    for block, anchors in thesis.blocks().items():
+        units = [anchor for anchor in anchors if anchor.name.is_unit]
+        if units:
+            previous = block
+            is_prose = all(anchor.name.kind != Kind.CAPTION for anchor in anchors) and all(
+                unit.name.kind == Kind.SENTENCE for unit in units
+            )
+            has_comment = block.find(f".//{W}commentReference") is not None
+            if has_comment or (is_prose and has_own_words(block, units)):
+                found.add(block)
+        elif thesis.outline.level(block):
+            previous = None
+        elif previous is not None and has_own_words(block, []):
+            found.add(previous)
+    return found
+
+
+def has_own_words(block: Element, anchors: list[Anchor]) -> bool:
+    """Whether it holds anything but the untouched ones of these anchors."""
+    generated = {leaf for anchor in anchors if anchor.untouched for leaf in anchor.leaves}
+    return any(squeezed(content_of(leaf)) for leaf in live_leaves(block) if leaf not in generated)
+
+
+def _result_moved(job: Job, stretch: list[_Item]) -> bool:
+    """Whether it still has a neighbour that it was generated with, and now should have others."""
+    sentences = [a for item in stretch for a in item.anchors if a.name.kind == Kind.SENTENCE]
+    states = [job.roster.state(sentence.name.slot) for sentence in sentences]
+    if not states or states[0] is None or states[-1] is None:
+        return job.is_rewritten
+    first, last = sentences[0].name.slot, sentences[-1].name.slot
+    generated = states[0][2], states[-1][3]
+    wanted = (
+        (job.fresh_roster.state(first) or "????")[2],
+        (job.fresh_roster.state(last) or "????")[3],
+    )
+    # The references and their heading have no neighbours on the roster.
+    slots = [old.name.slot for old in job.thesis.of(Kind.SENTENCE)]
+    slots = ["0", *(slot for slot in slots if job.roster.state(slot) != NONE), "0"]
+    if first not in slots or last not in slots:
+        return job.is_rewritten
+    before, after = slots[slots.index(first) - 1][0], slots[slots.index(last) + 1][0]
+    return generated != wanted and (before == generated[0] or after == generated[1])
+
+
+def _move_recast(job: Job, staying: dict[str, _Item], news: dict[str, _Item]) -> None:
+    """What is in order is still made anew if it is in another paragraph, at another level of
+    heading, or numbered in another series. Only a rewritten chapter overrules the student's."""
+    pairs: Counter[tuple[Element, Element]] = Counter()
+    for slot, item in staying.items():
+        pairs[item.block, news[slot].block] += item.hold
+    partners: dict[Element, Element] = {}
+    for (old, new), _ in pairs.most_common():
+        if old not in partners and new not in partners.values():
+            partners[old] = new
+    for slot, item in staying.items():
+        if item.is_sentence:
+            is_recast = (
+                slot in job.copier.recast or partners.get(item.block) is not news[slot].block
+            )
+        else:
+            is_recast = _series(job.thesis, slot) != _series(job.fresh, slot)
+        if is_recast and item.hold < _Hold.BESIDE_OWN_WORDS:
+            job.moved |= item.slots
+
+
+def _is_other_level(job: Job, old: _Item, new: _Item) -> bool:
+    levels = job.thesis.outline.level(old.block), job.fresh.outline.level(new.block)
+    return None not in levels and levels[0] != levels[1]
+
+
+def _series(text: AnchoredText, slot: str) -> str:
+    caption = text.first(Kind.CAPTION, slot)
+    return series_of(caption.lead) if caption else ""
+
+
+def _move_works(job: Job) -> None:
+    """References follow their numbers. In a list without numbers, the student's order stands."""
+    olds, news = (
+        [work for work in text.of(Kind.SENTENCE) if work.name.case == WORK]
+        for text in (job.thesis, job.fresh)
+    )
+    if any(_is_renumbered(job, old) for old in olds):
+        wanted = [new.name.slot for new in news]
+        misplaced = set(wanted) - in_order([old.name.slot for old in olds], wanted)
+        edited = {old.name.slot for old in olds if not old.untouched}
+        job.moved |= misplaced.intersection(old.name.slot for old in olds) - edited
 
 
 def _is_renumbered(job: Job, work: Anchor) -> bool:
     new = job.fresh.first(Kind.VALUE, work.name.slot)
     return new is not None and any(label.name.source != new.name.source for label in work.inner)
-
-
-def _result_moved(job: Job, stretch: list[str], neighbours: str) -> bool:
-    """Whether it still has a neighbour that it was generated with, and now should have others."""
-    old, new = (
-        (roster.state(stretch[0]) or "????")[2] + (roster.state(stretch[-1]) or "????")[3]
-        for roster in (job.roster, job.fresh_roster)
-    )
-    return old != new and (old[0] == neighbours[0] or old[1] == neighbours[1])

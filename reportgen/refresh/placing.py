@@ -1,14 +1,15 @@
-"""Inserts new findings where their place is clear, and lists the others."""
+"""Inserts what is new or has moved where its place is clear, and lists the rest."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import groupby
 
 from reportgen.messages import Message
 from reportgen.refresh.anchors import Anchor
 from reportgen.refresh.job import Job
-from reportgen.refresh.names import HEADING, Kind
+from reportgen.refresh.names import Kind
 from reportgen.refresh.ooxml import (
+    PPR,
+    RUN,
     TABLE,
     Element,
     P,
@@ -16,9 +17,12 @@ from reportgen.refresh.ooxml import (
     content_of,
     enclosing,
     paragraph_of,
+    plain_text,
     put_after,
+    remove,
     text_run,
 )
+from reportgen.refresh.order import has_own_words
 from reportgen.refresh.outcome import Unplaced
 
 
@@ -27,7 +31,7 @@ class _Block:
     """A paragraph or table of the new report."""
 
     node: Element
-    anchors: list[Anchor] = field(default_factory=list)
+    anchors: list[Anchor]
     homes: list[Element] = field(default_factory=list)  # where it ends in each copy in the thesis
     openings: list[Element] = field(default_factory=list)  # and where it begins
 
@@ -37,7 +41,7 @@ class _Block:
 
     @property
     def is_heading(self) -> bool:
-        return any(anchor.name.case == HEADING for anchor in self.units)
+        return any(unit.name.noun == "heading" for unit in self.units)
 
     @property
     def is_prose(self) -> bool:
@@ -47,42 +51,176 @@ class _Block:
 
 def insert_new(job: Job) -> set[str]:
     """Runs before anything is deleted or replaced. Returns the slots that it inserted."""
-    placed: set[str] = set()
-    blocks = _blocks(job)
-    for block in blocks:
-        if block.homes:
-            placed |= _insert_sentences(job, block)
-    for run in _new_runs(job, blocks):
-        first, last = blocks.index(run[0]), blocks.index(run[-1])
-        before = blocks[first - 1] if first else None
-        after = blocks[last + 1] if last + 1 < len(blocks) else None
-        if _insert_blocks(job, run, before, after):
-            placed |= {unit.name.slot for block in run for unit in block.units}
-    job.moved &= placed  # what has no new place stays in its old one
-    _list_the_rest(job, blocks, placed)
-    return placed
+    placer = _Placer(job)
+    placer.insert()
+    job.moved &= placer.placed  # what has no new place stays in its old one
+    placer.list_the_rest()
+    return placer.placed
 
 
-def _blocks(job: Job) -> list[_Block]:
-    body = job.fresh.package.xml(job.fresh.package.main).find(f"{W}body")
-    held: dict[Element, list[Anchor]] = defaultdict(list)
-    for anchor in job.fresh.anchors:
-        if top := list(anchor.leaves[0].iterancestors(P, TABLE)):
-            held[top[-1]].append(anchor)
-    blocks: list[_Block] = []
-    for node in () if body is None else body.iterchildren(P, TABLE):
-        if node in held:
-            block = _Block(node, held[node])
-            _locate(job, block)
-            blocks.append(block)
-    return blocks
+class _Placer:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._thesis_blocks = job.thesis.blocks()
+        self._blocks = [_Block(*entry) for entry in job.fresh.blocks().items() if entry[1]]
+        self.placed: set[str] = set()
+
+    def insert(self) -> None:
+        blocks = []  # those that can show the way, which a stranded one cannot
+        section = ""
+        for block in self._blocks:
+            if block.is_heading:
+                section = plain_text([block.node])
+            found = [olds for new in block.anchors if (olds := self._counterparts(new))]
+            in_place = [olds for olds in found if olds[0].name.slot not in self._job.stranded]
+            if found:
+                self._insert_sentences(block)
+            if in_place:
+                _locate(block, in_place)
+            if found and not in_place:
+                self._job.comments.add_once(found[0][0], "moved_elsewhere", section=section)
+            else:
+                blocks.append(block)
+        for run in self._new_runs(blocks):
+            first, last = blocks.index(run[0]), blocks.index(run[-1])
+            self._insert_blocks(run, blocks[:first], blocks[last + 1 :])
+
+    def list_the_rest(self) -> None:
+        """Lists what is new and has no place, and deleted sentences whose findings have changed."""
+        job = self._job
+        units = (unit for block in self._blocks for unit in block.units)
+        absent = [u for u in units if u.name.slot not in self.placed and not self._is_here(u)]
+        if absent and not job.roster.is_usable:
+            job.notice(Message("refresh.notice.no_roster"))
+        for unit in absent:
+            slot = unit.name.slot
+            has_changed = job.roster.content(slot) != job.fresh_roster.content(slot)
+            if slot not in job.roster or (unit.name.kind == Kind.SENTENCE and has_changed):
+                caption = job.fresh.first(Kind.CAPTION, slot)
+                job.report.unplaced.append(Unplaced(unit.name.noun, (caption or unit).text))
+
+    def _counterparts(self, new: Anchor) -> list[Anchor]:
+        """The anchors in the thesis's body that are the same thing, unless it is moving."""
+        job, name = self._job, new.name
+        if name.slot in job.moved:
+            return []
+        olds = job.thesis.at(Kind(name.kind), name.slot)
+        if name.kind == Kind.CAPTION:
+            olds = [old for old in olds if old.name.part == name.part]
+        if name.kind == Kind.CELL and new is not job.fresh.first(Kind.CELL, name.slot):
+            return []  # the first cell speaks for its table
+        return [old for old in olds if old.story == job.thesis.package.main]
+
+    def _is_here(self, new: Anchor) -> bool:
+        job, slot = self._job, new.name.slot
+        kinds = (Kind(new.name.kind), Kind.VALUE)  # values may outlive their sentence's own anchor
+        return slot not in job.moved and any(job.thesis.at(kind, slot) for kind in kinds)
+
+    def _is_wanted(self, new: Anchor) -> bool:
+        job, slot = self._job, new.name.slot
+        return slot in job.moved or (job.roster.is_new(slot) and not self._is_here(new))
+
+    def _insert_sentences(self, block: _Block) -> None:
+        """New sentences in a paragraph that the thesis has go beside their neighbours there."""
+        job = self._job
+        sentences = [unit for unit in block.units if unit.name.kind == Kind.SENTENCE]
+        captions = [anchor for anchor in block.anchors if anchor.name.kind == Kind.CAPTION]
+        for is_wanted, group in groupby(sentences, self._is_wanted):
+            run = list(group)
+            if not is_wanted:
+                continue
+            place = sentences.index(run[0])
+            if olds := self._nearest(sentences[:place][::-1]):
+                for old in olds:
+                    job.track.insert_after(old.end, self._copied(run, old, space_first=True))
+            elif olds := self._nearest(sentences[place:]):
+                for old in olds:
+                    job.track.insert_before(old.start, self._copied(run, old, space_first=False))
+            elif olds := self._nearest(captions):
+                for old in olds:
+                    job.track.insert_before(old.end, self._copied(run, old, space_first=True))
+            if olds:
+                self.placed |= {new.name.slot for new in run}
+                job.count("sentence", "inserted", len(run) * len(olds))
+
+    def _nearest(self, news: list[Anchor]) -> list[Anchor]:
+        return next(filter(None, map(self._counterparts, news)), [])
+
+    def _copied(self, sentences: list[Anchor], like: Anchor, *, space_first: bool) -> list[Element]:
+        inlines = []
+        for new in sentences:
+            sentence = self._job.copier.inlines(new, like=like)
+            space = [text_run(" ") for _ in _space_beside(new, before=space_first)]
+            inlines += space + sentence if space_first else sentence + space
+        return inlines
+
+    def _new_runs(self, blocks: list[_Block]) -> list[list[_Block]]:
+        """Stretches of blocks to insert. A heading starts another, as it may belong further on."""
+        runs: list[list[_Block]] = []
+        previous = None
+        for block in blocks:
+            wanted = list(map(self._is_wanted, block.units))
+            # A paragraph that the student deleted stays deleted, unless it is being made anew.
+            is_recast = block.is_prose and self._is_recast(block)
+            if not block.homes and any(wanted) and (all(wanted) or is_recast):
+                if not runs or runs[-1][-1] is not previous or block.is_heading:
+                    runs.append([])
+                runs[-1].append(block)
+            previous = block
+        return runs
+
+    def _is_recast(self, block: _Block) -> bool:
+        return self._job.is_rewritten or any(u.name.slot in self._job.moved for u in block.units)
+
+    def _insert_blocks(self, run: list[_Block], earlier: list[_Block], later: list[_Block]) -> None:
+        job = self._job
+        before, after = next(reversed(earlier), None), next(iter(later), None)
+        if before and not before.homes and any(map(self._is_recast, run)):
+            before = _last_home(earlier, crosses_sections=run[0].is_heading) or before
+        # A new section goes just before the next one, so that what the student added to the section
+        # before it stays in that section. Anything else follows what it follows in the new report.
+        places: list[tuple[Element, bool]] = []
+        if run[0].is_heading and after and after.is_heading and after.openings:
+            places = [(opening, False) for opening in after.openings]
+        elif before and before.homes:
+            # An equation stays with the words that lead into it, and a note with its table.
+            may_wait = run[0].is_heading or (before.is_prose and run[0].node.tag == P)
+            places = [(self._past_remarks(h) if may_wait else h, True) for h in before.homes]
+        elif after and not after.is_heading and (before is None or before.is_prose):
+            places = [(opening, False) for opening in after.openings]
+        if not places:
+            return
+        units = [unit for block in run for unit in block.units]
+        for unit in units:
+            if not self._is_wanted(unit):
+                _cut_out(unit)
+        for beside, is_after in places:
+            copies = [job.track.mark_inserted(job.copier.block(block.node)) for block in run]
+            if is_after:
+                put_after(beside, copies)
+            else:
+                for copy in copies:
+                    beside.addprevious(copy)
+            run[-1].homes.append(copies[-1])
+            for unit in filter(self._is_wanted, units):
+                job.count(unit.name.noun, "inserted")
+                self.placed.add(unit.name.slot)
+
+    def _past_remarks(self, home: Element) -> Element:
+        """The last of the student's own paragraphs that follow a block, or else the block."""
+        last = home
+        for block in home.itersiblings(P, TABLE):
+            is_generated = self._thesis_blocks.get(block, True)
+            is_break = block.find(f"{PPR}/{W}sectPr") is not None
+            if is_generated or is_break or self._job.thesis.outline.level(block):
+                return last
+            if has_own_words(block, []):
+                last = block
+        return home  # with nothing to end them, these may be the rest of the thesis
 
 
-def _locate(job: Job, block: _Block) -> None:
-    anchors = {(a.name.kind, a.name.slot): a for a in block.anchors}.values()
-    found = [olds for anchor in anchors if (olds := _counterparts(job, anchor))]
-    if not found:
-        return
+def _locate(block: _Block, found: list[list[Anchor]]) -> None:
+    """`found` has the counterparts of each of its anchors that the thesis has."""
     if block.node.tag == TABLE:
         tables = [enclosing(old.leaves[0], TABLE) for old in found[0]]
         homes = [old.paragraph if t is None else t for old, t in zip(found[0], tables, strict=True)]
@@ -92,117 +230,25 @@ def _locate(job: Job, block: _Block) -> None:
         block.homes = list(dict.fromkeys(paragraph_of(old.leaves[-1]) for old in found[-1]))
 
 
-def _counterparts(job: Job, new: Anchor) -> list[Anchor]:
-    if new.name.slot in job.moved:
-        return []
-    olds = job.thesis.at(Kind(new.name.kind), new.name.slot)
-    olds = [old for old in olds if new.name.kind != Kind.CAPTION or old.name.part == new.name.part]
-    return [old for old in olds if old.story == job.thesis.package.main]
+def _last_home(blocks: list[_Block], *, crosses_sections: bool) -> _Block | None:
+    """The last of these that the thesis has. A section that the student deleted gets nothing."""
+    for block in reversed(blocks):
+        if block.homes:
+            return block
+        if block.is_heading and not crosses_sections:
+            break
+    return None
 
 
-def _is_here(job: Job, new: Anchor) -> bool:
-    slot = new.name.slot
-    kinds = (Kind(new.name.kind), Kind.VALUE)  # values may outlive their sentence's own anchor
-    return slot not in job.moved and any(job.thesis.at(kind, slot) for kind in kinds)
-
-
-def _is_new(job: Job, new: Anchor) -> bool:
-    slot = new.name.slot
-    return slot in job.moved or (job.roster.is_new(slot) and not _is_here(job, new))
-
-
-def _insert_sentences(job: Job, block: _Block) -> set[str]:
-    """New sentences in a paragraph that the thesis has go beside their neighbours there."""
-    sentences = [unit for unit in block.units if unit.name.kind == Kind.SENTENCE]
-    placed = set()
-    for is_new, group in groupby(sentences, lambda sentence: _is_new(job, sentence)):
-        run = list(group)
-        if not is_new:
-            continue
-        place = sentences.index(run[0])
-        earlier = [olds for new in sentences[:place] if (olds := _counterparts(job, new))]
-        later = [olds for new in sentences[place:] if (olds := _counterparts(job, new))]
-        captions = [_counterparts(job, a) for a in block.anchors if a.name.kind == Kind.CAPTION]
-        for old in earlier[-1] if earlier else later[0] if later else (captions or [[]])[0]:
-            inlines = []
-            for new in run:
-                sentence = job.copier.inlines(new, like=old)
-                if earlier or not later:
-                    inlines += _space(new, before=True) + sentence
-                else:
-                    inlines += sentence + _space(new, before=False)
-            if earlier:
-                job.track.insert_after(old.end, inlines)
-            elif later:
-                job.track.insert_before(old.start, inlines)
-            else:
-                job.track.insert_before(old.end, inlines)
-            placed |= {new.name.slot for new in run}
-            job.count("sentence", "inserted", len(run))
-    return placed
-
-
-def _space(new: Anchor, *, before: bool) -> list[Element]:
-    """English joins its sentences with a space, and Chinese without."""
+def _space_beside(new: Anchor, *, before: bool) -> list[Element]:
+    """The space that joins a sentence to its neighbour in English. Chinese has none."""
     marker = new.start if before else new.end
-    beside = next(marker.itersiblings(f"{W}r", preceding=before), None)
-    return [text_run(" ")] if beside is not None and content_of(beside) == " " else []
+    beside = next(marker.itersiblings(RUN, preceding=before), None)
+    return [beside] if beside is not None and content_of(beside) == " " else []
 
 
-def _new_runs(job: Job, blocks: list[_Block]) -> list[list[_Block]]:
-    """Stretches of new blocks. A heading starts another, as it may belong further on."""
-    runs: list[list[_Block]] = []
-    previous = None
-    for block in blocks:
-        if not block.homes and block.units and all(_is_new(job, unit) for unit in block.units):
-            if not runs or runs[-1][-1] is not previous or block.is_heading:
-                runs.append([])
-            runs[-1].append(block)
-        previous = block
-    return runs
-
-
-def _insert_blocks(
-    job: Job, run: list[_Block], before: _Block | None, after: _Block | None
-) -> bool:
-    # A new section goes just before the next one, so that what the student added to the section
-    # before it stays in that section. Anything else follows what it follows in the new report.
-    ends_section = after is None or after.is_heading
-    places: list[tuple[Element, bool]] = []
-    if run[0].is_heading and after and ends_section and after.openings:
-        places = [(opening, False) for opening in after.openings]
-    elif before and before.homes:
-        places = [(home, True) for home in before.homes]
-    elif after and not ends_section and (before is None or before.is_prose):
-        places = [(opening, False) for opening in after.openings]
-    for beside, is_after in places:
-        copies = [job.track.mark_inserted(job.copier.block(block.node)) for block in run]
-        if is_after:
-            put_after(beside, copies)
-        else:
-            for copy in copies:
-                beside.addprevious(copy)
-        run[-1].homes.append(copies[-1])
-        for block in run:
-            for unit in block.units:
-                job.count(unit.name.noun, "inserted")
-    return bool(places)
-
-
-def _list_the_rest(job: Job, blocks: list[_Block], placed: set[str]) -> None:
-    """What is new and has no place, and deleted sentences whose findings have changed."""
-    absent = [
-        unit
-        for block in blocks
-        for unit in block.units
-        if unit.name.slot not in placed and not _is_here(job, unit)
-    ]
-    if absent and not job.roster.is_usable:
-        job.notice(Message("refresh.notice.no_roster"))
-    for unit in absent:
-        slot = unit.name.slot
-        is_sentence = unit.name.kind == Kind.SENTENCE
-        has_changed = is_sentence and job.roster.content(slot) != job.fresh_roster.content(slot)
-        if slot not in job.roster or has_changed:
-            caption = job.fresh.first(Kind.CAPTION, slot)
-            job.report.unplaced.append(Unplaced(unit.name.noun, (caption or unit).text))
+def _cut_out(new: Anchor) -> None:
+    """Takes a sentence out of the report, whose paragraph is to be copied without it."""
+    space = _space_beside(new, before=True) or _space_beside(new, before=False)
+    for node in (*space, *new.nodes()):
+        remove(node)

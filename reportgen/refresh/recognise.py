@@ -53,6 +53,8 @@ def recognise(chapter: AnchoredText) -> None:
     for anchor in chapter.of(Kind.VALUE, Kind.CELL):
         if anchor.intact and not (anchor.outer and anchor.outer.intact):
             anchor.intact = not _is_part_of_a_longer_number(anchor, owners)
+    for anchor in chapter.of(Kind.FIGURE, Kind.EQUATION):
+        anchor.intact = True  # until a look at the picture or the formula shows otherwise
     for anchor in (*chapter.of(Kind.CAPTION, Kind.FIGURE, Kind.EQUATION), *outer, *inner):
         _seat(anchor)
 

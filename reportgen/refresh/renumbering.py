@@ -3,6 +3,7 @@
 The thesis may count differently from the report, so its numbers are shifted, not copied.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -52,28 +53,37 @@ class Renumbering:
     def __init__(self, job: Job) -> None:
         self._job = job
         self._ours = {bookmark.start.get(NAME, "") for bookmark in _labels(job.fresh)}
+        self._captions = {caption.paragraph for caption in job.thesis.of(Kind.CAPTION)}
         for bookmark in _labels(job.thesis):
             if bookmark.start.get(NAME) in self._ours and next(bookmark.extent(), None) is None:
                 job.bookmarks.release(bookmark)
         self._before = self._read()
 
     def update(self) -> None:
+        """Renumbers the captions, and then the cross-references to them."""
         before, after = self._before, self._read()
         added = {label for start, label in after.items() if start not in before}
         removed = {label for start, label in before.items() if start not in after}
-        sequences: dict[str, list[_Label]] = defaultdict(list)
+        sequences: dict[tuple[str, str], list[_Label]] = defaultdict(list)
         for bookmark in _labels(self._job.thesis):
             label = before.get(bookmark.start) or after.get(bookmark.start)
-            is_ours = label and (label in added or label in removed or label.name in self._ours)
-            if label and is_ours and label.number is not None:
-                sequences[label.fields["SEQ"].argument].append(label)
+            if label is None or label.number is None:
+                continue
+            counter = label.fields["SEQ"]
+            is_generated = paragraph_of(counter.leaves[0]) in self._captions
+            if is_generated or label in added | removed or self._stem(label.name) in self._ours:
+                sequences[counter.argument, series_of(label.text)].append(label)
         for labels in sequences.values():
             self._shift(labels, added, removed)
         self._update_references(any("SEQ" not in label.fields for label in added | removed))
         if added or removed:
             self._job.notice(Message("refresh.notice.update_fields"))
-        self._warn_of_other_counters(set(sequences))
+        self._warn_of_other_counters({counter for counter, _ in sequences})
         self._warn_of_dangling({label.name for label in removed})
+
+    def _stem(self, name: str) -> str:
+        """A label that is inserted while its namesake is being deleted gets two more characters."""
+        return name[:-2] if name[:-2] in self._ours else name
 
     def _read(self) -> dict[Element, _Label]:
         labels = {}
@@ -85,8 +95,9 @@ class Renumbering:
         return labels
 
     def _shift(self, labels: list[_Label], added: set[_Label], removed: set[_Label]) -> None:
+        """Renumbers one series. Gaps in it stay, since the student's own captions may fill them."""
         model = next((label for label in labels if label not in added), None)
-        last = (model.number or 1) - 1 if model else 0
+        last = (model.number or 1) - 1 if model else 0  # the latest number given
         shift = highest = 0
         for label in labels:
             number = label.number or 0
@@ -95,7 +106,10 @@ class Renumbering:
                 if model and "STYLEREF" in label.fields and "STYLEREF" in model.fields:
                     self._show(label.fields["STYLEREF"], model.fields["STYLEREF"].shown)
             else:
-                shift = (shift if number > highest else 0) - (label in removed)
+                if number <= highest:
+                    shift = 0  # the count starts again, in another chapter
+                if label in removed:
+                    shift -= 1
                 last, highest = number + shift, number
             if label not in removed and last != number:
                 for counter in self._with_second_line(label.fields["SEQ"]):
@@ -112,23 +126,35 @@ class Renumbering:
         job = self._job
         was = {label.name: label.text for label in self._before.values()}
         labels = {label.name: label for label in self._read().values()}
-        for label in list(labels.values()):
-            # A label that comes back while its deletion is pending has a longer name.
-            if label.name[:-2] in self._ours:
-                labels.setdefault(label.name[:-2], label)
+        heirs = {self._stem(name): label for name, label in labels.items()}
         sections = {field.argument: field.shown for _, field in self._references(job.fresh)}
-        for name, field in list(self._references(job.thesis)):
-            is_new = name.generation == job.generation
-            target = labels.get(field.argument)
+        for name, field in self._all_references():
+            is_new = name is not None and name.generation == job.generation
+            target = labels.get(field.argument) or heirs.get(self._stem(field.argument))
             if target is None:
                 if is_new:  # it refers to something that the student has deleted
                     self._swap(field, [text_run(field.shown, _properties(field))])
-            elif "\\r" in field.code:
-                shown = sections.get(field.argument, field.shown)
-                if has_other_sections and _chapter(shown) == _chapter(field.shown):
-                    self._show(field, shown, target.name)
+                continue
+            has_moved = target.name != field.argument
+            if name is None and not has_moved:
+                continue  # the student's own is left to F9
+            shown = field.shown
+            if "\\r" in field.code:
+                number = sections.get(self._stem(field.argument), shown)
+                if has_other_sections and _chapter(number) == _chapter(shown):
+                    shown = number
             elif is_new or target.text != was.get(field.argument):
-                self._show(field, target.text, target.name)
+                shown = target.text
+            self._show(field, shown, target.name)
+
+    def _all_references(self) -> list[tuple[Name | None, Field]]:
+        """The thesis's cross-references, each with its anchor's name unless it is the student's."""
+        job, package = self._job, self._job.thesis.package
+        names = {field.leaves[0]: name for name, field in self._references(job.thesis)}
+        leaves = (leaf for story in package.stories() for leaf in leaves_in(package.xml(story)))
+        fields = fields_in(filter(job.track.remains, filter(job.thesis.covers, leaves)))
+        own = [(None, f) for f in fields if f.kind == "REF" and f.leaves[0] not in names]
+        return [*self._references(job.thesis), *own]
 
     def _references(self, chapter: AnchoredText) -> Iterator[tuple[Name, Field]]:
         for bookmark in chapter.bookmarks():
@@ -141,7 +167,7 @@ class Renumbering:
         code = field.code.replace(field.argument, target) if target else field.code
         if (shown, code) != (field.shown, field.code):
             is_new = self._job.track.is_new(field.leaves[0])
-            self._job.count("number", "renumbered", not is_new)
+            self._job.count("number", "renumbered", int(not is_new))
             self._swap(field, field_runs(code, [text_run(shown, _properties(field))]))
 
     def _swap(self, field: Field, runs: list[Element]) -> None:
@@ -165,6 +191,12 @@ class Renumbering:
             if removed.intersection(words) and self._job.track.remains(_run_of(code)):
                 text = self._job.remaining_text(paragraph_of(code))
                 self._job.notice(Message("refresh.notice.dangling", text=text))
+
+
+def series_of(label: str) -> str:
+    """The appendix's letter in a label such as 表A-1; empty for the chapter's own series."""
+    found = re.search(r"(?<![A-Za-z])([A-Z])\W?\d+\W*$", label)
+    return found[1] if found else ""
 
 
 def _labels(chapter: AnchoredText) -> list[Bookmark]:

@@ -14,6 +14,7 @@ from reportgen.refresh.ooxml import (
     element,
     remove,
     serialised,
+    twips,
 )
 
 _WHOLE_PART = re.compile(r"^[−+<> -]*\d[\d,]*")
@@ -25,13 +26,14 @@ _AFTER_ALIGNMENT = {
 
 
 class RowMaker:
+    """`columns` has the report's key for each column of the table in the thesis."""
+
     def __init__(
         self, job: Job, old: KeyedTable, new: KeyedTable, columns: list[str | None]
     ) -> None:
         self.job, self.old, self.new, self.columns = job, old, new, columns
-        self._models = [row for row in old.body if len(row.cells) == len(columns)] or [
-            row for row in old.rows if len(row.cells) == len(columns)
-        ][-1:]
+        full = [row for row in old.rows if len(row.cells) == len(columns)]
+        self._models = [row for row in full if row.key not in (None, HEADER)] or full[-1:]
 
     def rearrange(self, leaving: list[Row], arriving: set[str | None]) -> list[Row]:
         """Deletes rows, and inserts those with the given keys. Returns all that it deleted."""
@@ -78,7 +80,7 @@ class RowMaker:
         return (
             is_ours
             and self.old.is_regular(row)
-            and all(cell.anchors or not new.anchors for cell, new in self._pairs(row))
+            and all(cell.anchors or not new.anchors for cell, new in self.pairs(row))
         )
 
     def is_misaligned(self, row: Row) -> bool:
@@ -86,11 +88,12 @@ class RowMaker:
         return any(
             _shape(cell.text) != _shape(new.text)
             and _indent(_alignment(cell) + _alignment(new)) is not None
-            for cell, new in self._pairs(row)
+            for cell, new in self.pairs(row)
             if new.anchors
         )
 
-    def _pairs(self, row: Row) -> list[tuple[Cell, Cell]]:
+    def pairs(self, row: Row) -> list[tuple[Cell, Cell]]:
+        """Each cell of a row in the thesis, with the report's cell for it."""
         news = (self.new.cell(row.key, column) for column in self.columns)
         return [(cell, new) for cell, new in zip(row.cells, news, strict=False) if new]
 
@@ -141,9 +144,7 @@ class RowMaker:
             return
         if indent is not None and _shape(new.text) not in shapes:
             shift = self._shift(place, shapes, (_width(cell) - _width(new)) // 2)
-            # The report's column may be wider than this one, where the number must not wrap.
-            room = max(_width(new) - _width(cell) + shift, 0)
-            _add(indent, {"right": shift, "left": -room})
+            indent.set(f"{W}right", str(twips(indent, "right") + shift))
         for part in list(properties.iterchildren(*_ALIGNMENT)):
             remove(part)
         index = sum(part.tag not in _AFTER_ALIGNMENT for part in properties)
@@ -155,22 +156,12 @@ class RowMaker:
             if place < len(self.columns) and (new := self.new.cell(row.key, self.columns[place])):
                 mine, theirs = _indent(shapes.get(_shape(new.text), [])), _indent(_alignment(new))
                 if mine is not None and theirs is not None:
-                    return _twips(mine, "right") - _twips(theirs, "right")
+                    return twips(mine, "right") - twips(theirs, "right")
         return default
 
 
 def _indent(properties: list[Element]) -> Element | None:
     return next((part for part in properties if part.tag == f"{W}ind"), None)
-
-
-def _twips(node: Element | None, attribute: str) -> int:
-    text = "" if node is None else node.get(W + attribute, "")
-    return int(text) if text.removeprefix("-").isdecimal() else 0
-
-
-def _add(indent: Element, amounts: dict[str, int]) -> None:
-    for side, amount in amounts.items():
-        indent.set(W + side, str(_twips(indent, side) + amount))
 
 
 def _alignment(cell: Cell) -> list[Element]:
@@ -183,7 +174,7 @@ def _shape(text: str) -> str:
 
 
 def _width(cell: Cell) -> int:
-    return _twips(cell.node.find(f"{W}tcPr/{W}tcW[@{W}type='dxa']"), "w")
+    return twips(cell.node.find(f"{W}tcPr/{W}tcW[@{W}type='dxa']"), "w")
 
 
 def _rules(row: Row) -> list[bytes]:

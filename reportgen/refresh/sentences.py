@@ -23,10 +23,10 @@ _FINDING, _LOOSE = "0001", "0002"
 
 
 def update_sentences(job: Job) -> None:
+    """Replaces or deletes what is untouched, and updates the values in what was reworded."""
     captions = {caption.paragraph: caption.name.slot for caption in job.thesis.of(Kind.CAPTION)}
     for old in job.thesis.of(Kind.SENTENCE):
-        new = job.fresh.first(Kind.SENTENCE, old.name.slot)
-        if new and old.name.slot not in job.moved:
+        if new := job.successor(old):
             _update(job, old, new)
         elif captions.get(old.paragraph) in job.kept_slots:
             job.kept_slots.add(old.name.slot)
@@ -34,6 +34,7 @@ def update_sentences(job: Job) -> None:
             _delete(job, old)
         else:
             job.kept_slots.add(old.name.slot)
+            _update_values(job, old.inner)
             job.comments.ask(old, "finding_gone", NONE)
     _update_loose_values(job)
 
@@ -69,12 +70,14 @@ def _update_values(job: Job, values: list[Anchor]) -> bool:
     is_changed = False
     for old in values:
         new = job.fresh.first(Kind(old.name.kind), old.name.slot, old.name.part)
-        if (
-            new is None
-            or new.name.source == old.name.source
-            or NONE in (old.name.text, new.name.text)
-        ):
+        if new is None and old.name.kind == Kind.REFERENCE:
+            # A work has one number, whichever sentence of the report now cites it.
+            citations = job.fresh.of(Kind.REFERENCE)
+            new = next((each for each in citations if each.name.part == old.name.part), None)
+        if new is None or new.name.source == old.name.source:
             continue
+        if NONE in (old.name.text, new.name.text):
+            continue  # a cross-reference, which is renumbered with its target
         if old.intact:
             job.replace(old, new)
             job.count("value" if old.name.kind == Kind.VALUE else "citation", "replaced")
@@ -85,22 +88,23 @@ def _update_values(job: Job, values: list[Anchor]) -> bool:
 
 
 def _lacks_a_value(job: Job, old: Anchor, new: Anchor) -> bool:
-    """Typing over a whole value removes its anchor, and with it the record of what it was."""
+    """Whether the student may have typed an old value in place of one of the new sentence's.
+
+    Typing over a whole value removes its anchor, and with it the record of what it was.
+    """
     own = _wording(old)
-    lost = [
-        value.text
-        for value in new.inner
-        if value.name.kind == Kind.VALUE
-        and not job.thesis.first(Kind.VALUE, value.name.slot, value.name.part)
-    ]
-    numbers = set(_NUMBER.findall(own))
     has_own_number = not set(_NUMERAL.findall(own)) <= set(_NUMERAL.findall(_wording(new)))
-    return any(
-        has_own_number and not numbers.issuperset(_NUMBER.findall(text))
-        if _NUMBER.fullmatch(text.strip("−%"))
-        else text not in own
-        for text in lost
-    )
+    for value in new.inner:
+        name = value.name
+        if name.kind != Kind.VALUE or job.thesis.first(Kind.VALUE, name.slot, name.part):
+            continue
+        if _NUMBER.fullmatch(value.text.strip("−%")):
+            is_typed = set(_NUMBER.findall(value.text)) <= set(_NUMBER.findall(own))
+            if has_own_number and not is_typed:
+                return True
+        elif value.text not in own:
+            return True
+    return False
 
 
 def _wording(sentence: Anchor) -> str:

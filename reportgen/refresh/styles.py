@@ -6,34 +6,44 @@ from functools import cached_property
 
 from reportgen.document.package import Package
 from reportgen.document.wordml import value
-from reportgen.refresh.ooxml import VAL, Element, W, remove
+from reportgen.refresh.ooxml import RPR, VAL, Element, W, leaves_in, remove, twips
 
-_BODY_LEVEL = "9"
+_BODY_LEVEL, _USUAL_SIZE = "9", 10.5
 _STYLE_ID = f"{W}styleId"
 _USES = tuple(W + tag for tag in ("pStyle", "rStyle", "tblStyle", "basedOn", "next", "link"))
 
 
 class Outline:
-    """Tells a file's headings from its other paragraphs."""
+    """The level and the size that a file's paragraphs have, by their own format or their styles."""
 
     def __init__(self, package: Package) -> None:
         self._styles = {style.get(_STYLE_ID, "?"): style for style in _styles(package)}
 
     def level(self, block: Element) -> int | None:
         """1 for a chapter's title, 2 for a section's and so on; None for anything else."""
-        holder: Element | None = block
-        seen = set()  # styles may be based on each other in a ring
-        while holder is not None and holder not in seen:
-            seen.add(holder)
+        for holder in self._lineage(block):
             level = value(holder, "w:pPr/w:outlineLvl") or ""
             if level.isdecimal():
                 return int(level) + 1 if level != _BODY_LEVEL else None
             if built_in := re.fullmatch(r"heading (\d)", _name(holder)):
                 return int(built_in[1])
-            holder = self._styles.get(
-                value(holder, "w:pPr/w:pStyle") or value(holder, "w:basedOn") or ""
-            )
         return None
+
+    def font_size(self, paragraph: Element) -> float:
+        """In points."""
+        for holder in (*leaves_in(paragraph), *self._lineage(paragraph)):
+            if half_points := twips(holder.find(f"{RPR}/{W}sz"), "val"):
+                return half_points / 2
+        return _USUAL_SIZE
+
+    def _lineage(self, block: Element) -> list[Element]:
+        """The block, its style, the style that this is based on, and so on."""
+        lineage = [block]
+        style = self._styles.get(value(block, "w:pPr/w:pStyle") or "")
+        while style is not None and style not in lineage:
+            lineage.append(style)
+            style = self._styles.get(value(style, "w:basedOn") or "")
+        return lineage
 
 
 class Styles:
@@ -45,6 +55,7 @@ class Styles:
         self._part = thesis.related(thesis.main, "styles")
 
     def translate(self, copy: Element) -> None:
+        """Makes something copied from the report use the thesis's styles."""
         for use in list(copy.iter(*_USES)):
             if style_id := self._counterpart(use.get(VAL, "")):
                 use.set(VAL, style_id)

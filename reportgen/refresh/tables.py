@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from reportgen.refresh.anchors import Anchor
+from reportgen.refresh.cell_widths import condense, outgrows, share_that_fits
 from reportgen.refresh.job import Job
 from reportgen.refresh.keyed_tables import HEADER, Cell, KeyedTable, Row, read_tables
 from reportgen.refresh.names import NONE, squeezed
-from reportgen.refresh.ooxml import CELL, ROW, W, remove
+from reportgen.refresh.ooxml import CELL, ROW, RUN, W, remove
 from reportgen.refresh.order import in_order
 from reportgen.refresh.rows import RowMaker
 
@@ -17,17 +18,19 @@ _EMPTY, _FILLED = "0000", "0001"
 
 
 def update_tables(job: Job) -> None:
-    fresh = {grid.slot: grid for grid in read_tables(job.fresh)[0]}
-    grids, loose = read_tables(job.thesis)
-    for grid in grids:
-        if grid.slot in fresh:
-            _TableUpdate(job, grid, fresh[grid.slot]).run()
-        elif grid.untouched:
-            _delete(job, grid)
+    """Updates or deletes each table, and the cells that the student has taken out of one."""
+    fresh = {table.slot: table for table in read_tables(job.fresh)[0]}
+    tables, loose = read_tables(job.thesis)
+    for table in tables:
+        if table.slot in fresh and table.slot not in job.moved:
+            is_last = table is [other for other in tables if other.slot == table.slot][-1]
+            _TableUpdate(job, table, fresh[table.slot]).run(is_last)
+        elif table.untouched:
+            _delete(job, table)
             job.count("table", "deleted")
         else:
-            job.kept_slots.add(grid.slot)
-            job.comments.ask(grid.anchors[0], "table_gone", _WHOLE)
+            job.kept_slots.add(table.slot)
+            job.comments.ask(table.anchors[0], "table_gone", _WHOLE)
     for old in loose:
         source = fresh.get(old.name.slot)
         cell = source and source.cell(old.name.part, old.name.case)
@@ -37,8 +40,8 @@ def update_tables(job: Job) -> None:
             job.comments.ask(old, "value_gone", old.name.spot)
 
 
-def _delete(job: Job, grid: KeyedTable) -> None:
-    for row in grid.rows:
+def _delete(job: Job, table: KeyedTable) -> None:
+    for row in table.rows:
         job.track.delete_row(row.node)
 
 
@@ -66,7 +69,7 @@ class _TableUpdate:
         self.columns = [key and self.renamed.get(key, key) for key in old.columns]
         self.maker = RowMaker(job, old, new, self.columns)
 
-    def run(self) -> None:
+    def run(self, is_last_copy: bool) -> None:
         job, old = self.job, self.old
         before = squeezed("".join(row.text for row in old.rows).replace("|", ""))
         changes = job.report.changes.total()
@@ -74,13 +77,22 @@ class _TableUpdate:
         has_other_columns = len(self.gone) != len(self.added)
         if not self.roster.is_usable and self._table_has_changed():
             has_other_columns |= not set(self.new.columns) <= {None, *old.columns}
-        if has_other_columns and old.untouched and self.roster.is_usable:
-            self._replace_whole()
+        is_replaceable = old.untouched and self.roster.is_usable
+        if is_replaceable and (has_other_columns or self._is_too_narrow()):
+            self._insert_whole()
+            _delete(job, old)
+            job.count("table", "replaced")
+        elif has_other_columns and self._is_recast():
+            job.comments.ask(old.anchors[0], "table_recast", _WHOLE)
+            if is_last_copy:
+                self._insert_whole()
+                job.count("table", "inserted")
         else:
             if has_other_columns:
                 header = self.new.rows[0].text
                 job.comments.ask(old.anchors[0], "columns_changed", _WHOLE, columns=header)
             self._update_rows()
+            self._condense_numbers()
             self._update_roster(has_other_columns)
         if job.report.changes.total() > changes:
             job.outdated_tables.add(before)
@@ -95,8 +107,32 @@ class _TableUpdate:
                 row.key = free.pop(row.cells[0].text, None)
                 self.old.by_key.setdefault(row.key, row)
 
-    def _replace_whole(self) -> None:
-        """Word cannot track a new column, so a new table follows the deleted one."""
+    def _is_too_narrow(self) -> bool:
+        """Whether the report has widened a column for a number that would not fit here."""
+        outline = self.job.thesis.outline
+        last = self.old.rows[-1]  # stands for the rows that are still to come
+        for new_row in self.new.body:
+            row = self.old.by_key.get(new_row.key, last)
+            for cell, column in zip(row.cells, self.columns, strict=False):
+                new = self.new.cell(new_row.key, column)
+                if new and outgrows(new, cell, outline):
+                    return True
+        return False
+
+    def _is_recast(self) -> bool:
+        """Whether its first column or most of them are gone, so that little could be updated."""
+        return self.old.columns[0] in self.gone or 2 * len(self.gone) > len(self.old.columns)
+
+    def _condense_numbers(self) -> None:
+        """A table with the student's words keeps its widths, so a long number is set narrower."""
+        job = self.job
+        for cell in (cell for table in self.old.tables for cell in table.iter(CELL)):
+            if runs := list(filter(job.track.is_new, cell.iter(RUN))):
+                condense(runs, share_that_fits(job.remaining_text(cell), cell, job.thesis.outline))
+
+    def _insert_whole(self) -> None:
+        """Word cannot track a new column, so the report's table follows the old one. It comes
+        without the rows and columns that the student deleted."""
         table = self.job.copier.block(self.new.tables[0])
         dismissed = [
             place
@@ -110,9 +146,7 @@ class _TableUpdate:
             parts = [part for part in holder if part.tag in (CELL, f"{W}gridCol")]
             for place in dismissed:
                 remove(parts[place])
-        _delete(self.job, self.old)
         self.old.tables[-1].addnext(self.job.track.mark_inserted(table))
-        self.job.count("table", "replaced")
 
     def _update_rows(self) -> None:
         job, old, new = self.job, self.old, self.new
@@ -151,7 +185,7 @@ class _TableUpdate:
         order = self.old.slot[1:]  # the roster's key for the order of the rows
         if not self.roster.is_usable or self.roster.state(order) == self.fresh_roster.state(order):
             return set()
-        old_keys, new_keys = ([row.key or "" for row in grid.body] for grid in (self.old, self.new))
+        old_keys, new_keys = ([row.key or "" for row in each.body] for each in (self.old, self.new))
         return set(old_keys) - in_order(old_keys, new_keys)
 
     def _update_cells(self, row: Row, new_row: Row) -> None:

@@ -111,7 +111,5 @@ def _chapter_number(anchors: list[Anchor]) -> str | None:
     numbers: Counter[str] = Counter()
     for caption in anchors:
         if caption.name.kind == Kind.CAPTION:
-            leaves = live_leaves(caption.paragraph)
-            label = plain_text(leaves[: leaves.index(caption.leaves[0])])
-            numbers.update(_CHAPTER_NUMBER.findall(label)[:1])
+            numbers.update(_CHAPTER_NUMBER.findall(caption.lead)[:1])
     return max(numbers, key=numbers.__getitem__, default=None)

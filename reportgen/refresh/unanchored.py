@@ -7,9 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from reportgen.refresh.anchors import Anchor
-from reportgen.refresh.comments import UNANCHORED
 from reportgen.refresh.job import Job
-from reportgen.refresh.names import HEAD, NONE, Kind, Name, squeezed
+from reportgen.refresh.names import HEAD, Kind, Name, squeezed
 from reportgen.refresh.ooxml import (
     NAME,
     START,
@@ -27,6 +26,7 @@ _SHORTEST = 12  # characters; a shorter sentence may be the student's own by cha
 
 
 def flag_copies(job: Job) -> None:
+    """Comments on exact copies of the sentences and tables that this refresh has changed."""
     current = {squeezed(sentence.text) for sentence in job.fresh.of(Kind.SENTENCE)}
     outdated = {
         old: new
@@ -50,12 +50,10 @@ def flag_copies(job: Job) -> None:
                 _flag(job, story, first, "table_copy_outdated")
         texts = _own_texts(job, root, anchored) if outdated else {}
         everything = "\n".join(texts.values())
-        for old, new in outdated.items():
-            for paragraph, text in texts.items() if old in everything else ():
-                if old in text:
-                    _flag(
-                        job, story, paragraph, "copy_outdated" if new else "copy_gone", sentence=new
-                    )
+        for old in (old for old in outdated if old in everything):
+            key = "copy_outdated" if outdated[old] else "copy_gone"
+            for paragraph in (paragraph for paragraph in texts if old in texts[paragraph]):
+                _flag(job, story, paragraph, key, sentence=outdated[old])
 
 
 def _own_texts(job: Job, root: Element, anchored: dict[Element, set[str]]) -> dict[Element, str]:
@@ -79,5 +77,5 @@ def _text(nodes: Iterable[Element]) -> str:
 def _flag(job: Job, story: str, paragraph: Element, key: str, **values: str) -> None:
     leaves = live_leaves(paragraph)
     if plain_text(leaves):
-        name = Name(job.thesis.analysis, Kind.NOTE, "00", UNANCHORED)
-        job.comments.ask(Anchor(leaves[0], leaves[-1], story, name, leaves), key, NONE, **values)
+        name = Name(job.thesis.analysis, Kind.NOTE, "00", "")
+        job.comments.add_once(Anchor(leaves[0], leaves[-1], story, name, leaves), key, **values)

@@ -243,3 +243,16 @@ def test_formulas_that_a_replaced_sentence_shares_are_not_tracked(thesis, refres
     for word, reworded, flagged in ((result.accepted, "weak", 0), (result.rejected, "strong", 1)):
         word.reword(f" it is {reworded}.", " I like it.")
         assert len(refreshed(word, **RESULTS["weak"]).pending.comments()) == flagged
+
+
+@pytest.mark.parametrize(
+    ("symbol", "new", "reason"),
+    [("d", {"metric": "3"}, "equation_edited"), ("m", RESULTS["weak"], "finding_changed")],
+)
+def test_an_edit_inside_a_formula_is_kept_with_a_comment(thesis, refreshed, symbol, new, reason):
+    (text,) = thesis.body.xpath(f"//m:t[. = '{symbol}']")
+    text.text = "Q"
+    assert refreshed(thesis, **RESULTS["score"]).reasons == []
+    result = refreshed(thesis, **new)
+    assert "Q" in result.accepted.text()
+    assert result.reasons == [reason]

@@ -1,8 +1,10 @@
 """What the student did to the tables and figures."""
 
+import io
 from copy import deepcopy
 
 import pytest
+from PIL import Image
 
 from tests.refresh.chapters import RESULTS, table
 from tests.refresh.word import END, ROW, START, P, Word, drop, make, qn, run
@@ -211,3 +213,52 @@ def test_a_replaced_table_that_word_has_joined_to_its_successor(generated, refre
     successor.getprevious().extend(successor.findall(ROW))
     drop(successor)
     assert refreshed(pending).accepted.lines() == Word(generated()).lines()
+
+
+def narrow(value):
+    header = ["Row", "N", *(f"Column {number}" for number in range(8))]
+    rows = [[name, number, *["10.5"] * 8] for name, number in (("a", "1"), ("b", value))]
+    return {"body": "# T\n\n" + table("t", "Caption", header, rows)}
+
+
+def test_a_number_too_long_for_its_cell_brings_the_reports_widths(generated, refreshed):
+    def widths(word):
+        return word.row("b").xpath(".//w:tcW/@w:w")
+
+    old, new = generated(**narrow("2")), generated(**narrow("1234567"))
+    assert widths(refreshed(old, **narrow("1234567")).accepted) == widths(Word(new))
+    assert widths(Word(old)) != widths(Word(new))
+    assert refreshed(old, **narrow("3")).report.changes == {("cell", "replaced"): 1}
+
+
+def test_in_an_edited_table_it_is_set_narrower(generated, refreshed):
+    thesis = Word(generated(**narrow("2"))).reword("Row", "Name")
+    accepted = refreshed(thesis, **narrow("12345")).accepted
+    cell = accepted.row("b").findall(CELL)[1]
+    (percent,) = map(int, cell.xpath(".//w:rPr/w:w/@w:val"))
+    assert 5 * 105 * percent / 100 < int(cell.xpath(".//w:tcW/@w:w")[0])  # digits of 10.5 pt
+    assert percent < 100
+    back = refreshed(accepted, **narrow("2")).accepted
+    assert back.row("b").xpath(".//w:rPr/w:w/@w:val") in ([], ["100"])
+
+
+def with_picture(thesis, size):
+    Image.new("RGB", size, "red").save(data := io.BytesIO(), "PNG")
+    (blip,) = thesis.body.iter(qn("a:blip"))
+    blip.set(qn("r:embed"), thesis.document.part.get_or_add_image(data)[0])
+    return thesis
+
+
+def test_a_picture_swapped_in_place_is_kept_with_a_comment(thesis, refreshed):
+    (mine,) = [line for line in with_picture(thesis, (500, 400)).lines() if line.startswith("<")]
+    assert refreshed(thesis, **RESULTS["score"]).reasons == []
+    result = refreshed(thesis, **RESULTS["values"])
+    assert mine in result.accepted.lines()
+    assert result.reasons == ["picture_swapped"]
+
+
+@pytest.mark.parametrize(("size", "is_doubtful"), [((440, 220), False), ((600, 300), True)])
+def test_a_picture_of_the_same_shape_is_replaced(thesis, generated, refreshed, size, is_doubtful):
+    result = refreshed(with_picture(thesis, size), **RESULTS["values"])
+    assert result.accepted.lines() == Word(generated(**RESULTS["values"])).lines()
+    assert ("pictures_differed" in result.notices) == is_doubtful

@@ -3,6 +3,7 @@
 -- `mark(doc)` runs before numbering. `mark_works(blocks)` runs straight after the citations are
 -- formatted, since only then do their numbers and the list of references exist.
 
+local formulas = require("formulas")
 local inputs = require("inputs")
 local names = require("anchors_names")
 local tables = require("anchors_tables")
@@ -26,9 +27,15 @@ local function mark_figure(figure)
     Image = function(image)
       if not done then
         done = true
-        local source = digest((inputs.read(image.src)))
+        local bytes = inputs.read(image.src)
+        local source = digest(bytes)
+        local fields = { slot = slot, source = source }
+        if bytes:find("^\x89PNG") and #bytes >= 24 then
+          local width, height = string.unpack(">I4I4", bytes, 17)
+          fields.part, fields.case = names.base36(width, 4), names.base36(height, 4)
+        end
         enrol(roster, slot, source)
-        return anchored(pandoc.Inlines({ image }), "f", { slot = slot, source = source })
+        return anchored(pandoc.Inlines({ image }), "f", fields)
       end
     end,
   })
@@ -64,6 +71,37 @@ local function mark_paragraph(paragraph)
   return paragraph, false
 end
 
+-- A formula's letters, digits and signs, in an order that no editor changes.
+local function fingerprint(xml)
+  local characters = {}
+  for run in xml:gmatch("<m:t[^>]*>([^<]*)</m:t>") do
+    for _, code in utf8.codes((run:gsub("&lt;", "<"):gsub("&gt;", ">"):gsub("&%a+;", ""))) do
+      local character = utf8.char(code)
+      local is_greek = code >= 0x391 and code <= 0x3C9
+      if is_greek or character == "≤" or character == "≥" or character:find("^[0-9A-Za-z+=<>]$") then
+        characters[#characters + 1] = code
+      end
+    end
+  end
+  table.sort(characters)
+  return digest(utf8.char(table.unpack(characters)))
+end
+
+-- By this list, refresh tells a formula that the student has edited.
+local function enrol_formulas(blocks)
+  local xml_of, listed = formulas.convert(blocks), {}
+  enrol(roster, "math", "0000")
+  blocks:walk({
+    Math = function(math)
+      local key = fingerprint(xml_of(math))
+      if not listed[key] then
+        listed[key] = true
+        enrol(roster, key, "0000")
+      end
+    end,
+  })
+end
+
 local function is_prose(block)
   return block.tag == "Para" and block.content[1] and not is_span(block.content[1], "equation")
 end
@@ -82,6 +120,7 @@ local function mark(doc)
     end,
   })
   text.note_neighbours()
+  enrol_formulas(doc.blocks)
 
   -- Each section carries the roster, since any one of them may be all that a thesis keeps.
   -- It opens a paragraph, because LibreOffice drops empty bookmarks from the end of one.

@@ -1,4 +1,4 @@
--- The names of anchors and rosters. They are a stored format: docs/refresh.md describes it, and
+-- The names of anchors and rosters. They are a stored format: docs/anchors.md describes it, and
 -- reportgen/refresh/names.py reads it.
 
 local DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
@@ -103,6 +103,7 @@ end
 
 return {
   anchored = anchored,
+  base36 = base36,
   begin = begin,
   digest = digest,
   distinct = distinct,

@@ -33,6 +33,16 @@ local function mark_row(row, key, grid)
   grid.state = grid.state .. state
 end
 
+-- What a first cell or a header is known by: the key in `[Cluster 1]{.key key="0"}`, or its text.
+local function label_of(cell)
+  local block = cell.contents[1]
+  local first = block and block.content and block.content[1]
+  if first and text.is_span(first, "key") then
+    return first.attributes.key or ""
+  end
+  return stringify(cell.contents)
+end
+
 -- "Cluster 2 (Coastal)" is the row that was "Cluster 2" before it had a name.
 local function without_name(label)
   return label:match("^(.-%d) %(.+%)$") or label:match("^(.-%d)（.+）$") or label
@@ -43,7 +53,7 @@ end
 local function row_names(rows)
   local labels, stems, keys, uses = {}, {}, {}, {}
   for index, row in ipairs(rows) do
-    labels[index] = stringify(row.cells[1].contents)
+    labels[index] = label_of(row.cells[1])
     local stem = without_name(labels[index])
     stems[stem] = (stems[stem] or 0) + 1
   end
@@ -56,7 +66,7 @@ local function row_names(rows)
   end
   for index, row in ipairs(rows) do
     if uses[keys[index]] > 1 and row.cells[2] then
-      keys[index] = keys[index] .. "|" .. stringify(row.cells[2].contents)
+      keys[index] = keys[index] .. "|" .. label_of(row.cells[2])
     end
   end
   return keys
@@ -72,7 +82,7 @@ local function mark_table(tbl)
   end
   local header = tbl.head.rows[1]
   for index, cell in ipairs(header and header.cells or {}) do
-    grid.columns[index] = distinct(grid.keys, slot .. "|" .. stringify(cell.contents))
+    grid.columns[index] = distinct(grid.keys, slot .. "|" .. label_of(cell))
   end
   for index, name in ipairs(row_names(rows)) do
     local key = header and index == 1 and HEADER_ROW or distinct(grid.keys, slot .. name)

@@ -2,6 +2,7 @@
 -- placed in paragraphs written here.
 
 local M = {}
+local converted = {} -- by key; the anchors and the writer both ask for them
 
 local function key_of(math)
   return math.mathtype .. math.text
@@ -18,29 +19,30 @@ end
 
 -- Returns a function from a formula of `blocks` to its XML.
 function M.convert(blocks)
-  local places, paragraphs = {}, pandoc.Blocks({})
+  local keys, paragraphs = {}, pandoc.Blocks({})
   blocks:walk({
     Math = function(math)
-      if not places[key_of(math)] then
+      if not converted[key_of(math)] then
         -- As text a name is one upright word, where \mathrm gives a run for each letter.
         local tex = math.text:gsub("\\mathrm{(%a%a+)}", "\\text{%1}")
         paragraphs:insert(pandoc.Para(pandoc.Math(math.mathtype, tex)))
-        places[key_of(math)] = #paragraphs
+        keys[#paragraphs], converted[key_of(math)] = key_of(math), ""
       end
     end,
   })
-  local converted = {}
+  local place = 0
   if #paragraphs > 0 then
     for _, entry in ipairs(pandoc.zip.Archive(pandoc.write(pandoc.Pandoc(paragraphs), "docx")).entries) do
       if entry.path == "word/document.xml" then
         for xml in entry:contents():gmatch("</w:pPr>(.-)</w:p>") do
-          converted[#converted + 1] = tidied(xml)
+          place = place + 1
+          converted[keys[place]] = tidied(xml)
         end
       end
     end
   end
   return function(math)
-    return converted[places[key_of(math)]]
+    return converted[key_of(math)]
   end
 end
 

@@ -1,0 +1,47 @@
+"""Keeps a number on one line where it is longer than its cell was made for."""
+
+import re
+
+from reportgen.document.wordml import put, value
+from reportgen.refresh.keyed_tables import Cell
+from reportgen.refresh.ooxml import PPR, RPR, TABLE, Element, P, W, element, enclosing, twips
+from reportgen.refresh.styles import Outline
+
+_NUMBER = re.compile(r"[\d\s.,%±−+<>≈()/–-]*\d[\d\s.,%±−+<>≈()/–-]*")
+# Widths in ems, as Times sets them; measure.lua lays the report's tables out by the same.
+_EMS = {**dict.fromkeys("0123456789", 0.5), **dict.fromkeys(" \xa0.,", 0.25), "%": 0.84}
+_OTHER_EM = 0.57
+_WORDS_PADDING = 108  # twips
+
+
+def share_that_fits(text: str, cell: Element, outline: Outline) -> float:
+    """How much of a number's width the cell has room for; 1 or more if it fits, or is no number."""
+    table, paragraph = enclosing(cell, TABLE), cell.find(P)
+    width = twips(cell.find(f"{W}tcPr/{W}tcW[@{W}type='dxa']"), "w")
+    if table is None or paragraph is None or not width or not _NUMBER.fullmatch(text):
+        return 1
+    if value(table, "w:tblPr/w:tblLayout", "type") != "fixed":
+        return 1  # the editor widens the column
+    margin = table.find(f"{W}tblPr/{W}tblCellMar/{W}left")
+    padding = _WORDS_PADDING if margin is None else twips(margin, "w")
+    indent = paragraph.find(f"{PPR}/{W}ind")
+    room = width - 2 * padding - twips(indent, "left") - twips(indent, "right")
+    return room / (20 * outline.font_size(paragraph) * _ems(text))
+
+
+def outgrows(new: Cell, old: Cell, outline: Outline) -> bool:
+    """Whether a cell's new text is a longer number, for which it has no room."""
+    return _ems(new.text) > _ems(old.text) and share_that_fits(new.text, old.node, outline) < 1
+
+
+def condense(runs: list[Element], share: float) -> None:
+    """Narrows the characters to a share of their width, or sets them at full width again."""
+    for run in runs:
+        if share < 1 or run.find(f"{RPR}/{W}w") is not None:
+            if run.find(RPR) is None:
+                run.insert(0, element("rPr"))
+            put(run, "rPr/w", val=max(min(int(100 * share), 100), 1))
+
+
+def _ems(text: str) -> float:
+    return sum(_EMS.get(character, _OTHER_EM) for character in text)
