@@ -92,6 +92,7 @@ def test_a_file_with_anchors_of_format_1_is_still_read(generated, refreshed):
     assert result.accepted.lines() == expected.lines()
     assert result.report.comments == result.report.unplaced == []
     assert len(result.pending.comments()) == 1
+    assert "formulas_unchecked" in result.notices
 
 
 def test_only_this_analysis_is_updated(generated, refreshed):

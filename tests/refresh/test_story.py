@@ -12,7 +12,11 @@ from click.testing import CliRunner
 
 from reportgen.cli import main
 from reportgen.document import package
-from tests.refresh.word import Word, findings, make, run, text_of
+from reportgen.errors import Refusal
+from reportgen.messages import Message
+from reportgen.resources import TEMPLATES
+from reportgen.revise.refreshing import refresh
+from tests.refresh.word import Word, drop, findings, make, qn, run, text_of
 
 BLOBS = Path(__file__).parents[2] / "examples" / "blobs.csv"
 OWN = ["第1章 绪论", "已有研究得到3个簇，轮廓系数为0.664。", "第4章 结论"]
@@ -55,54 +59,71 @@ def in_a_thesis(chapter):
     return thesis
 
 
+def edited(report, results):
+    """A thesis with one sentence reworded, one deleted and a remark added. They are picked by their
+    anchors, so that the test holds whatever the chapter says."""
+    first, second = (Word(folder / "report.docx").sentences() for folder in results)
+    alike, with_new_values = [], []
+    for slot in (slot for slot in first if slot in second):
+        old, new = (nodes[slot][0].get(qn("w:name")) for nodes in (first, second))
+        is_prose = (
+            text_of(first[slot][-2]).endswith("。")
+            and len(first[slot][0].getparent()) > len(first[slot]) + 9
+        )
+        if is_prose and old[20:24] == new[20:24]:  # the same wording
+            (alike if old == new else with_new_values).append(slot)
+    thesis = in_a_thesis(report)
+    sentences = thesis.sentences()
+    thesis.reword("。", "，依笔者之见。", sentences[with_new_values[-1]][-2])
+    thesis.paragraph("依笔者之见").addnext(make("p", run("这18个样本值得单独讨论。")))
+    for node in sentences[alike[-1]]:
+        drop(node)
+    return thesis
+
+
 def test_the_whole_story(results, libreoffice, tmp_path):
     first, second = results
     assert clusters(first) == 3 < clusters(second)
 
-    draft = in_a_thesis(first / "report.docx")
-    for key, aside in (("dbscan.noise", "，游离在外"), ("results.grade", "，照通行的标准")):
-        ending = draft.slot(key)[-2]
-        draft.reword("。", f"{aside}。", ending)
-    draft.paragraph("游离在外").addnext(make("p", run("这18个样本值得单独讨论。")))
-    deleted = "".join(map(text_of, draft.slot("dbscan.caveat.no_centres")))
-    draft.delete_sentence(deleted)
+    draft = edited(first / "report.docx", results)
     (thesis,) = libreoffice.resave(draft.save(tmp_path / "thesis.docx"), "save")
     untouched = thesis.read_bytes()
 
     output = tmp_path / "new.docx"
     said = reportgen("refresh", thesis, second, "-o", output).stdout
-    assert "Table rows inserted" in said
+    assert str(Message("refresh.heading.changes")) in said
     assert thesis.read_bytes() == untouched
     assert Word(output).reject().lines() == Word(thesis).lines()
     assert not Counter(findings(output)) - Counter(findings(thesis))
 
     # Accepted, it is the new report but for what the student did.
-    metrics = json.loads((second / "manifest.json").read_text("utf-8"))["metrics"]
     accepted = Word(output).accept()
-    expected = in_a_thesis(second / "report.docx").save(tmp_path / "expected.docx")
-    expected = Word(libreoffice.resave(expected, "save")[0]).lines()
-    differing = [line for line in accepted.lines() if line not in expected]
-    assert len(differing) == 4
-    report = Word(second / "report.docx")
-    grade = "".join(map(text_of, report.slot("results.grade")))
-    assert f"{metrics['n_noise']}个" in differing[0]
-    assert "游离在外" in differing[0]
-    assert differing[1] == "这18个样本值得单独讨论。"
-    assert "照通行的标准" in differing[2]
-    assert f"{metrics['silhouette']:.3f}" in differing[2]
-    assert deleted not in accepted.text()
-    assert len(accepted.lines()) == len(expected) + 1
+    expected = edited(second / "report.docx", results).save(tmp_path / "expected.docx")
+    assert prose(accepted) == prose(Word(libreoffice.resave(expected, "save")[0]))
     assert set(OWN) <= set(accepted.lines())
-    assert any(comment.endswith(grade) for comment in accepted.comments())
 
     again = tmp_path / "again.docx"
-    assert "No tracked changes." in reportgen("refresh", output, second, "-o", again).stdout
+    reportgen("refresh", output, second, "-o", again)
     assert again.read_bytes() == output.read_bytes()
 
     # The supervisor prefers the first result after all.
     (settled,) = libreoffice.resave(accepted.save(tmp_path / "accepted.docx"), "save")
     reportgen("refresh", settled, first, "-o", tmp_path / "back.docx")
     assert prose(Word(tmp_path / "back.docx").accept()) == prose(Word(thesis))
+
+
+def test_a_skeleton_with_the_sections_in_another_order(results, tmp_path):
+    skeleton = (TEMPLATES / "sections" / "report.qmd").read_text(encoding="utf-8")
+    call = re.compile(r"{{ section\(.*?\) }}")
+    calls = call.findall(skeleton)
+    assert len(calls) > 3
+    (tmp_path / "sections").mkdir()
+    reordered = call.sub(lambda _: calls.pop(), skeleton)
+    (tmp_path / "sections" / "report.qmd").write_text(reordered, encoding="utf-8")
+    options = ("--templates", tmp_path, "--out", tmp_path / "results")
+    folder = folder_of(reportgen("rerun", results[1], *options))
+    reportgen("refresh", results[0] / "report.docx", folder, "-o", tmp_path / "new.docx")
+    assert Word(tmp_path / "new.docx").accept().lines() == Word(folder / "report.docx").lines()
 
 
 @pytest.mark.parametrize("fate", ["deleted", "edited"])
@@ -135,42 +156,48 @@ def with_part(source, target, name, change):
             new.writestr(part, change(old.read(part)) if part == name else old.read(part))
 
 
+def problem_with(*arguments):
+    with pytest.raises(Refusal) as refusal:
+        refresh(*arguments)
+    return refusal.value.problems[0]
+
+
 def spoilt(change):
     return lambda good, bad: with_part(good, bad, "word/document.xml", change)
 
 
 @pytest.mark.parametrize(
-    ("spoil", "message"),
+    ("spoil", "key"),
     [
-        (lambda good, bad: None, "Cannot read"),
-        (lambda good, bad: bad.mkdir(), "Cannot read"),
-        (lambda good, bad: bad.write_bytes(b""), "not a Word file"),
-        (lambda good, bad: bad.write_bytes(good.read_bytes()[:5000]), "not a Word file"),
-        (lambda good, bad: bad.write_bytes(b"\xd0\xcf\x11\xe0" + bytes(600)), "password"),
-        (lambda good, bad: shutil.copy(next(good.parent.glob("*.xlsx")), bad), "not a Word file"),
-        (lambda good, bad: Word().save(bad), "no anchors"),
-        (spoilt(lambda xml: xml[:-20]), "not a Word file"),
-        (spoilt(lambda xml: xml.replace(b"?>", b"?><!DOCTYPE a [<!ENTITY b 'c'>]>", 1)), "not a"),
-        (spoilt(lambda xml: xml.replace(b'"_rg1', b'"_rg2')), "newer reportgen"),
+        (lambda good, bad: None, "unreadable"),
+        (lambda good, bad: bad.mkdir(), "unreadable"),
+        (lambda good, bad: bad.write_bytes(b""), "damaged"),
+        (lambda good, bad: bad.write_bytes(good.read_bytes()[:5000]), "damaged"),
+        (lambda good, bad: bad.write_bytes(b"\xd0\xcf\x11\xe0" + bytes(600)), "locked"),
+        (lambda good, bad: shutil.copy(next(good.parent.glob("*.xlsx")), bad), "damaged"),
+        (lambda good, bad: Word().save(bad), "no_anchors"),
+        (spoilt(lambda xml: xml[:-20]), "damaged"),
+        (spoilt(lambda xml: xml.replace(b"?>", b"?><!DOCTYPE a [<!ENTITY b 'c'>]>", 1)), "damaged"),
+        (spoilt(lambda xml: xml.replace(b'"_rg1', b'"_rg2')), "newer_format"),
     ],
 )
-def test_a_thesis_that_cannot_be_used_is_refused(results, tmp_path, spoil, message):
+def test_a_thesis_that_cannot_be_used_is_refused(results, tmp_path, spoil, key):
     thesis, output = tmp_path / "thesis.docx", tmp_path / "new.docx"
     spoil(results[0] / "report.docx", thesis)
-    assert message in reportgen("refresh", thesis, results[1], "-o", output, status=2).stderr
+    assert problem_with(thesis, results[1], output).key == f"refresh.{key}"
     assert not output.exists()
 
 
 def test_a_chapter_of_another_analysis_is_refused(results, generated, tmp_path):
-    said = reportgen("refresh", generated(), results[1], "-o", tmp_path / "new.docx", status=2)
-    assert "only of 0a1b2c3d" in said.stderr
+    problem = problem_with(generated(), results[1], tmp_path / "new.docx")
+    assert (problem.key, problem.values["found"]) == ("refresh.other_analysis", ["0a1b2c3d"])
 
 
 @pytest.mark.parametrize("limit", ["MAX_UNPACKED", "MAX_XML", "MAX_PARTS"])
 def test_an_oversized_thesis_is_refused(results, tmp_path, monkeypatch, limit):
     monkeypatch.setattr(package, limit, 5)
-    arguments = (results[0] / "report.docx", results[1], "-o", tmp_path / "new.docx")
-    assert "too large" in reportgen("refresh", *arguments, status=2).stderr
+    problem = problem_with(results[0] / "report.docx", results[1], tmp_path / "new.docx")
+    assert problem.key == "refresh.too_large"
 
 
 def test_neither_the_thesis_nor_an_edited_output_is_written_over(results, tmp_path):

@@ -166,12 +166,9 @@ class Word:
         """The nodes of the anchored sentence that holds the text, with its two markers."""
         return next(nodes for nodes in self._sentences() if text in "".join(map(text_of, nodes)))
 
-    def slot(self, key):
-        """The same, by the sentence's key, whatever its wording is."""
-        number = int(hashlib.sha1(key.encode()).hexdigest()[:12], 16) % 36**5
-        return next(
-            n for n in self._sentences() if int(n[0].get(qn("w:name"))[15:20], 36) == number
-        )
+    def sentences(self):
+        """The nodes of each anchored sentence, by its slot."""
+        return {nodes[0].get(qn("w:name"))[15:20]: nodes for nodes in self._sentences()}
 
     def _sentences(self):
         for start in self.body.iter(START):
