@@ -1,5 +1,6 @@
 """The Python entry point. The command line calls it too."""
 
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -7,8 +8,16 @@ from typing import TYPE_CHECKING, Any
 from reportgen import pipeline
 from reportgen.config import Settings, read_config, settings_from, with_options
 from reportgen.outputs.manifest import MANIFEST
-from reportgen.pipeline import Earlier, Result
+from reportgen.pipeline import Result
 from reportgen.progress import Monitor, watching
+from reportgen.revise.lineage import Earlier
+from reportgen.revise.rerun import (
+    check_scaling,
+    for_new_file,
+    inherited_distances,
+    starting_settings,
+    with_exclusions,
+)
 from reportgen.revise.stored import open_result
 
 if TYPE_CHECKING:
@@ -32,11 +41,13 @@ def run(
     `layout` and `cluster_names` as in the settings file. Raises `Refusal` for bad input.
     """
     with watching(monitor):
-        settings, earlier = _with_config(Settings(), config), None
-        # Names in a result's own settings file mean that result's clusters, whatever their number.
-        has_stored_names = settings.writing.cluster_names and "cluster_names" not in options
-        if config and has_stored_names and Path(config).with_name(MANIFEST).is_file():
-            earlier = Earlier(open_result(Path(config).parent), is_rerun=False)
+        settings, earlier = Settings(), None
+        if config is not None:
+            file = Path(config)
+            settings = _with_config(settings, file, read_config(file))
+            # Names in a result's own settings file mean that result's clusters.
+            if file.with_name(MANIFEST).is_file() and "cluster_names" not in options:
+                earlier = Earlier(open_result(file.parent), is_rerun=False)
         return pipeline.run(_table(data), with_options(settings, options), earlier)
 
 
@@ -44,26 +55,38 @@ def rerun(
     result: AnyPath,
     *,
     data: "AnyPath | DataFrame | None" = None,
+    include: str | Sequence[str] = (),
     config: AnyPath | None = None,
     monitor: Monitor | None = None,
     **options: Any,
 ) -> Result:
-    """Writes a new folder beside `result`, from its settings and data, with a change note."""
+    """Writes a new folder beside `result`, from its settings and data, with a change note.
+
+    `exclude` adds to the result's exclusions, and `include` takes columns off them.
+    """
     with watching(monitor):
         previous = open_result(Path(result))
-        settings = previous.current_settings().with_writing(out=previous.folder.parent)
-        settings = with_options(_with_config(settings, config), options)
-        if settings.writing.analysis_id is None:
-            settings = settings.with_writing(analysis_id=previous.settings.writing.analysis_id)
-        source = previous.input_path if data is None else _table(data)
-        return pipeline.run(source, settings, Earlier(previous, is_rerun=True))
+        table = previous.input_path if data is None else _table(data)
+        before = starting_settings(previous)
+        if data is not None:
+            before = for_new_file(before, table if isinstance(table, Path) else None)
+        settings, changed = before, set(options)
+        if config is not None:
+            values = read_config(Path(config))
+            settings = _with_config(settings, Path(config), values)
+            changed.update(values)
+        taken_back = [include] if isinstance(include, str) else include
+        settings = with_exclusions(with_options(settings, options), before, changed, taken_back)
+        distances = inherited_distances(settings, previous.settings, changed)
+        check_scaling(settings, previous.settings, distances)
+        earlier = Earlier(previous, is_rerun=True, gave_the_data=data is None, distances=distances)
+        return pipeline.run(table, settings, earlier)
 
 
-def _with_config(settings: Settings, config: AnyPath | None) -> Settings:
-    if config is None:
-        return settings
-    file = Path(config)
-    return settings_from(read_config(file), file.parent, str(file), over=settings)
+def _with_config(settings: Settings, file: Path, values: Mapping[str, Any]) -> Settings:
+    """A settings file can serve many analyses, so the ID in it is not taken."""
+    merged = settings_from(values, file.parent, str(file), over=settings)
+    return merged.with_writing(analysis_id=settings.writing.analysis_id)
 
 
 def _table(data: "AnyPath | DataFrame") -> "Path | DataFrame":

@@ -229,6 +229,18 @@ class ClusterNames(Kind):
 
 
 @dataclass(frozen=True)
+class NumberedName(Kind):
+    """N=TEXT: a cluster's number and its name."""
+
+    def parse(self, value: Any, called: str) -> tuple[int, str]:
+        text = Text(one_line=True).parse(value, called)
+        found = re.fullmatch(r"(\d{1,9}) ?[=＝] ?(.*)", text)
+        if not found:
+            raise Refusal(Message("result.name.malformed", option=called, value=text))
+        return int(found[1]), found[2]
+
+
+@dataclass(frozen=True)
 class Option:
     name: str
     default: Any

@@ -4,12 +4,10 @@ They share no state, so any thread may call them. Each reports to the `Monitor` 
 which can also cancel it. A preview is `read`, then `fit` with `brief`.
 """
 
-import hashlib
-import json
 import shutil
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,14 +23,13 @@ from reportgen.messages import Message
 from reportgen.outputs.bundle import write_bundle
 from reportgen.outputs.figures import FigureWorker
 from reportgen.outputs.folder import Folder, check_parent, new_folder
+from reportgen.outputs.inputs import StoredInput, store_input
 from reportgen.outputs.manifest import write_manifest
 from reportgen.outputs.workbook import write_workbook
-from reportgen.progress import Monitor, announce, carried, notify, stop_if_cancelled, watching
+from reportgen.progress import Monitor, announce, carried, stop_if_cancelled, watching
 from reportgen.results import Analysis, Dataset, Ints, Table
-from reportgen.revise.diff import Comparison, compare, snapshot_of
-from reportgen.revise.names import follow_names
-from reportgen.revise.note import ChangeNote
-from reportgen.revise.stored import StoredResult
+from reportgen.revise.lineage import Earlier, Revision, revise
+from reportgen.revise.summary import comparison_messages
 from reportgen.wording.skeletons import copy_wording
 
 if TYPE_CHECKING:
@@ -78,14 +75,6 @@ def _frame(table: Table) -> "DataFrame":
     return DataFrame(columns).set_index(table.columns[0].name)
 
 
-@dataclass(frozen=True)
-class Earlier:
-    """The result whose clusters the names in the settings refer to."""
-
-    result: StoredResult
-    is_rerun: bool  # the new folder then gets a note on what changed
-
-
 def read(data: "Path | DataFrame", settings: Settings, monitor: Monitor | None = None) -> Dataset:
     """The checked table. A `Refusal` lists all that is wrong with it."""
     with watching(monitor):
@@ -120,7 +109,11 @@ def run(
     """All three. What writing needs is checked first, and starts up beside the fit."""
     with watching(monitor), FigureWorker(settings.writing.lang) as figures:
         _check_writing(settings)
-        return _write(fit(read(data, settings), settings), settings, earlier, figures)
+        if earlier and earlier.gave_the_data:
+            dataset = earlier.result.read(settings)
+        else:
+            dataset = read(data, settings)
+        return _write(fit(dataset, settings), settings, earlier, figures)
 
 
 def _check_writing(settings: Settings) -> None:
@@ -138,60 +131,44 @@ def _write(
     analysis: Analysis, settings: Settings, earlier: Earlier | None, figures: FigureWorker
 ) -> Result:
     dataset = analysis.dataset
-    if settings.writing.analysis_id is None:
-        settings = settings.with_writing(analysis_id=_new_id(dataset, settings))
-    comparison = note = None
-    if earlier:
-        comparison = compare(earlier.result.snapshot(), snapshot_of(analysis, settings))
-    names, lost = _cluster_names(analysis, settings, comparison)
-    if comparison and earlier and earlier.is_rerun:
-        note = ChangeNote(comparison, settings.writing, names, lost)
-    chapter = Chapter.of(analysis, settings.with_writing(cluster_names=names))
+    revision = revise(analysis, settings, earlier)
 
     _announce(dataset, Message("stage.writing"))
     title, script = presentation(settings.method).file_names(settings)
     with new_folder(settings.writing.out, title, settings.method.name) as folder:
-        manifest = _fill(folder, chapter, note, figures, script)
+        stored = _store_input(folder.path, dataset, settings, earlier)
+        shown = replace(analysis, dataset=replace(dataset, raw=stored.dataset.raw))
+        chapter = Chapter.of(shown, revision.settings, revision.snapshot.numbers)
+        manifest = _fill(folder, chapter, revision, stored, figures, script)
         stop_if_cancelled()
     messages = summary_messages(chapter, folder.finished, manifest["files"])
-    if note:
-        messages = [*note.comparison.lines(short=True), *messages]  # type: ignore[list-item]
+    if revision.note:
+        messages = [*comparison_messages(revision.note.comparison, short=True), *messages]
     c, method = chapter.context, chapter.method
     samples, summary = labels_sheet(c, method), summary_sheet(c, method)
     return Result(folder.finished, manifest, dataset.ids, c.labels, messages, samples, summary)
 
 
-def _new_id(dataset: Dataset, settings: Settings) -> str:
-    """From the data and the settings, since the same run must give the same bytes."""
-    stored = {k: v for k, v in stored_form(settings).items() if k not in ("to", "engine")}
-    digest = hashlib.sha256(dataset.source.content)
-    digest.update(json.dumps(stored, sort_keys=True).encode())
-    return digest.hexdigest()[:8]
-
-
-def _cluster_names(
-    analysis: Analysis, settings: Settings, comparison: Comparison | None
-) -> tuple[dict[int, str], list[str]]:
-    """The names by this result's labels, and those that have no cluster in it."""
-    if comparison:
-        names, lost = follow_names(settings.writing.cluster_names, comparison)
-        for loss in lost:
-            notify(loss.line())  # type: ignore[arg-type]
-        return names, [loss.name for loss in lost]
-    names = {}
-    for label, name in settings.writing.cluster_names.items():
-        if label < analysis.clustering.n_clusters:
-            names[label] = name
-        else:
-            notify(Message("summary.unused_name", name=name, label=label))
-    return names, []
+def _store_input(
+    root: Path, dataset: Dataset, settings: Settings, earlier: Earlier | None
+) -> StoredInput:
+    reading, trimming = settings.reading, None
+    if earlier and earlier.gave_the_data:
+        reading, trimming = earlier.result.reading(settings), earlier.result.trimming
+    lang, keep = settings.writing.lang, settings.writing.keep_input
+    return store_input(root, dataset, reading, lang, keep_whole=keep, earlier=trimming)
 
 
 def _fill(
-    folder: Folder, chapter: Chapter, note: ChangeNote | None, figures: FigureWorker, script: str
+    folder: Folder,
+    chapter: Chapter,
+    revision: Revision,
+    stored: StoredInput,
+    figures: FigureWorker,
+    script: str,
 ) -> dict[str, Any]:
     """Writes every file of the folder, and returns its manifest."""
-    c, root = chapter.context, folder.path
+    c, root, note = chapter.context, folder.path, revision.note
     settings, writing = c.settings, c.settings.writing
     charts = {name: folder.figure(name) for name in chapter.figures}
     (root / folder.plots).mkdir()
@@ -218,7 +195,7 @@ def _fill(
             write_workbook(root / folder.diagnostics, diagnostic_sheets(c, chapter.method))
         write_bundle(
             root,
-            c.analysis,
+            replace(c.analysis, dataset=stored.dataset),
             settings.reading,
             settings.examining.seed,
             script_name=script,
@@ -230,9 +207,15 @@ def _fill(
         root,
         settings=stored_form(settings),
         metrics=c.metrics,
-        input_file=f"repro_inputs/{c.dataset.source.name}",
+        input_file=stored.path,
         workbook=folder.workbook,
         engine_versions=engine_versions,
+        parameters=revision.snapshot.parameters,
+        verdict=revision.snapshot.verdict,
+        cluster_numbers=revision.snapshot.numbers.tolist(),
+        numbered_in=revision.snapshot.numbered_in,
+        encoding=stored.dataset.source.encoding,
+        trimming=stored.trimming and asdict(stored.trimming),
     )
 
 

@@ -18,6 +18,7 @@ from reportgen.options import (
     FilePath,
     MissingCode,
     Number,
+    NumberedName,
     Several,
     SomeOf,
     Switch,
@@ -109,7 +110,10 @@ class Writing:
     reference_doc: Path | None = option(None, FilePath(), "FILE.docx")
     csl: Path | None = option(None, FilePath(), "FILE.csl")
     templates: Path | None = option(None, FilePath(), "DIR")
+    keep_input: bool = option(False, Switch())
+    # By number. A result stores them by label, among `cluster_names`.
+    name: tuple[tuple[int, str], ...] = option((), Several(NumberedName()), "N=TEXT")
     layout: Layout = Layout()
     # Shared by a result and its reruns, so that `refresh` can tell which chapter is theirs.
-    analysis_id: str | None = option(None, AnalysisId(), typed=False)
+    analysis_id: str | None = option(None, AnalysisId(), "ID")
     cluster_names: Mapping[int, str] = option({}, ClusterNames(), typed=False)

@@ -23,7 +23,16 @@ if TYPE_CHECKING:
 
 PATH = click.Path(path_type=Path, readable=False)
 # How to read a file. The other options of `run` say what to do with it.
-FILE_OPTIONS = ("sheet", "header_row", "encoding", "decimal", "id_column", "missing", "totals")
+FILE_OPTIONS: tuple[str, ...] = (
+    "sheet",
+    "header_row",
+    "encoding",
+    "decimal",
+    "id_column",
+    "missing",
+    "totals",
+)
+FILE_OPTIONS += ("missing_code", "where")
 
 _config = click.option("--config", type=PATH, metavar="FILE.toml")
 _json = click.option("--json", "as_json", is_flag=True)
@@ -71,6 +80,7 @@ def run(data: Path, as_json: bool, **typed: Any) -> None:
 @main.command()
 @click.argument("result", type=PATH)
 @click.option("--data", type=PATH, metavar="FILE")
+@click.option("--include", multiple=True, metavar="NAME")
 @run_options(OPTIONS)
 @_config
 @_json
@@ -85,12 +95,13 @@ def rerun(result: Path, as_json: bool, **typed: Any) -> None:
 def diff(old: Path, new: Path, as_json: bool) -> None:
     from reportgen.revise.diff import compare
     from reportgen.revise.stored import open_result
+    from reportgen.revise.summary import comparison_messages
 
     comparison = compare(open_result(old).snapshot(), open_result(new).snapshot())
     if as_json:
         _print_json(comparison.as_json())
     else:
-        _print(comparison.lines(short=False))
+        _print(comparison_messages(comparison))
 
 
 @main.command()
@@ -98,9 +109,9 @@ def diff(old: Path, new: Path, as_json: bool) -> None:
 def verify(result: Path) -> None:
     from reportgen.revise.verify import verify
 
-    verdict = verify(result)
-    _print(verdict.lines())
-    sys.exit(0 if verdict.ok else 1)
+    verification = verify(result)
+    _print(verification.messages())
+    sys.exit(0 if verification.ok else 1)
 
 
 @main.command()
@@ -119,10 +130,11 @@ def refresh(thesis: Path, result: Path, output: Path) -> None:
 @click.argument("data", type=PATH)
 @_output("FILE.xlsx")
 @run_options(FILE_OPTIONS)
-def assign(result: Path, data: Path, output: Path, **typed: Any) -> None:
+@click.option("--same-units", is_flag=True)
+def assign(result: Path, data: Path, output: Path, same_units: bool, **typed: Any) -> None:
     from reportgen.revise.assign import assign
 
-    _print(assign(result, data, output, _typed(typed)), err=True)
+    _print(assign(result, data, output, _typed(typed), same_units=same_units), err=True)
     click.echo(output)
 
 

@@ -18,10 +18,12 @@ ZIP = b"PK\x03\x04"
 COMPOUND = b"\xd0\xcf\x11\xe0"  # holds an .xls, or an encrypted .xlsx
 
 
-def read_cells(data: "Path | DataFrame", reading: Reading, lang: str) -> CellGrid:
+def read_cells(data: "Path | Source | DataFrame", reading: Reading, lang: str) -> CellGrid:
     """The cells of a file. Its content decides the format: many an exported ".xls" is text."""
     if isinstance(data, Path):
         name, content = data.name, _content(data)
+    elif isinstance(data, Source):
+        name, content = data.name, data.content
     else:
         from reportgen.data.frames import as_file
 

@@ -29,7 +29,7 @@ _BLANK = {
     RELATIONS: _NO_LINKS,
     DOCUMENT: f'<w:document xmlns:w="{W}" xmlns:r="{R}"><w:body/></w:document>',
 }
-_STAMP = (1980, 1, 2, 3, 4, 6)  # the date of every saved part; an editor that saves it resets this
+_STAMP = (1980, 1, 2, 3, 4, 6)  # the date of every saved part
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 
@@ -204,15 +204,6 @@ class Package:
         joined = posixpath.join("/", posixpath.dirname(source), link.get("Target", ""))
         part = posixpath.normpath(joined).lstrip("/")
         return next((name for name in (part, unquote(part)) if name in self.parts), None)
-
-
-def is_as_saved(path: Path) -> bool:
-    """Whether `Package.save` wrote the file, and no editor has saved it since."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return {member.date_time for member in archive.infolist()} == {_STAMP}
-    except _BAD_ZIP:
-        return False
 
 
 def _links_part(source: str) -> str:

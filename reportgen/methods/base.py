@@ -37,6 +37,7 @@ class Method(ABC, Generic[Fit, Evidence]):
     """
 
     name: ClassVar[str]  # as `--method` takes it
+    distances: ClassVar[tuple[str, ...]] = ()  # its options that are distances between points
 
     @abstractmethod
     def fit(self, space: Space, seed: int) -> Clustering[Fit]:

@@ -1,4 +1,4 @@
-"""The reproduction bundle: the input file, a script that needs no reportgen, and its versions."""
+"""The reproduction bundle: a script that needs no reportgen, and the versions that it needs."""
 
 import math
 import re
@@ -35,9 +35,7 @@ def write_bundle(
     script_name: str,
     workbook_name: str,
 ) -> None:
-    source = analysis.dataset.source
-    (folder / "repro_inputs").mkdir(exist_ok=True)
-    (folder / "repro_inputs" / source.name).write_bytes(source.content)
+    """Writes the script, for the input that `inputs.store_input` has put in the folder."""
     script = _script(analysis, reading, seed, workbook_name)
     (folder / script_name).write_bytes(script.encode())
     (folder / "requirements.txt").write_bytes(_requirements(script).encode())

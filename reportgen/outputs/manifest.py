@@ -11,7 +11,7 @@ from typing import Any
 from reportgen import __version__
 from reportgen.results import Score
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 
 # Those that bear on the numbers, the figures or the reading of the input.
@@ -26,8 +26,12 @@ def write_manifest(
     input_file: str,
     workbook: str,
     engine_versions: Mapping[str, str],
+    **others: Any,
 ) -> dict[str, Any]:
-    """Call it last: it lists every file then in the folder. Paths are relative to the folder."""
+    """Writes and returns the manifest, with `others` as further keys.
+
+    Call it last: it lists every file then in the folder. Paths are relative to the folder.
+    """
     files = {
         path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()
     }
@@ -42,6 +46,7 @@ def write_manifest(
             for key, score in metrics.items()
             if score.sample_size is not None
         },
+        **others,
         "versions": {**installed_versions(), **engine_versions},
         "files": {name: sha256(files[name]) for name in sorted(files) if name != MANIFEST},
     }

@@ -7,87 +7,106 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.config import Settings, with_options
+from reportgen.config import with_options
 from reportgen.data import read_new_samples
-from reportgen.data.problems import counted
 from reportgen.errors import Refusal
+from reportgen.messages import Message, few
 from reportgen.outputs.workbook import write_workbook
-from reportgen.prepare import prepare
+from reportgen.progress import notify
 from reportgen.results import NOISE, Column, Dataset, Floats, Ints, Table
-from reportgen.revise.diff import data_changes, shared_rows
+from reportgen.revise import units
+from reportgen.revise.diff import data_changes
+from reportgen.revise.matching import shared_rows
+from reportgen.revise.names import with_typed_names
+from reportgen.revise.rerun import for_new_file
 from reportgen.revise.saving import check_output, replacing
 from reportgen.revise.stored import StoredResult, open_result
-from reportgen.revise.summary import printable, some
-from reportgen.settings import Reading
+from reportgen.revise.summary import NAMED
 
 
-def assign(result: Path, data: Path, output: Path, reading: Mapping[str, Any]) -> list[str]:
-    """Writes `output`, and returns a summary. `reading` holds the input options typed."""
+def assign(
+    result: Path, data: Path, output: Path, typed: Mapping[str, Any], *, same_units: bool = False
+) -> list[Message]:
+    """Writes `output`, and returns a summary. `typed` holds the options that say how to read."""
     stored = open_result(result)
     check_output(output, ".xlsx", [data, *stored.own_files()])
-    settings = _reading_settings(stored.settings, reading).reading
-    names = stored.current_settings().writing.cluster_names
+    writing = stored.current_settings().writing
+    names = with_typed_names(writing.cluster_names, writing.name, stored.shown_numbers)
 
-    original, method = stored.dataset(), stored.settings.method
-    new = read_new_samples(
-        data,
-        settings,
-        stored.settings.writing.lang,
-        original.feature_names,
-        _fill(original, settings),
-    )
-    space = prepare(original.values, original.feature_names, stored.settings.preparing)
-    clustering = method.fit(space, stored.settings.examining.seed)
-    _check_unchanged(stored, original, clustering.labels)
-    assignment = method.assign(space, clustering, space.place(new.values))
+    original = stored.dataset()
+    analysis = stored.fit_again(original)
+    _check_unchanged(stored, original, analysis.clustering.labels)
+    new = _read(data, stored, typed, original)
+    points = analysis.space.place(new.values)
+    assignment = analysis.method.assign(analysis.space, analysis.clustering, points)
+    if not same_units:
+        _check_units(original, new)
 
-    columns = [Column("label", "integer", assignment.labels), *assignment.columns]
+    labels = assignment.labels.tolist()
+    numbers = dict(enumerate(stored.numbers.tolist()))
+    columns = [
+        Column("label", "integer", assignment.labels),
+        *assignment.columns,
+        Column("cluster", "integer", [numbers.get(label) for label in labels]),
+    ]
     if names:
-        columns.append(Column("name", "text", list(map(names.get, assignment.labels.tolist()))))
-    taken = new.id_name in [column.name for column in columns]
-    ids = Column(new.id_name if new.id_name and not taken else "ID", "text", new.ids)
+        columns.insert(-1, Column("name", "text", [names.get(label) for label in labels]))
+    id_name = new.id_name or "ID"
+    if id_name in [column.name for column in columns]:
+        id_name = "ID"
     with replacing(output) as draft:
-        write_workbook(draft, [Table("Labels", (ids, *columns))])
-    return [*_summary(assignment.labels, names), *map(str, assignment.remarks)]
+        write_workbook(draft, [Table("Labels", (Column(id_name, "text", new.ids), *columns))])
+    summary = [*_summary(assignment.labels, numbers, names), *assignment.remarks]
+    if stored.format == 1:
+        summary.append(Message("diff.counted_from_zero"))
+    return summary
 
 
-def _reading_settings(recorded: Settings, reading: Mapping[str, Any]) -> Settings:
-    """Where the first file had its table, and in which encoding, says nothing of the new one."""
-    typed = {key: value for key, value in reading.items() if value is not None}
-    afresh = replace(recorded.reading, sheet=None, header_row=None, encoding=None)
-    return with_options(replace(recorded, reading=afresh), typed)
-
-
-def _fill(original: Dataset, settings: Reading) -> Floats | None:
-    """Blanks take the original's mean or median, so that no new row depends on another."""
-    if settings.missing == "mean":
-        return original.values.mean(axis=0)
-    return np.median(original.values, axis=0) if settings.missing == "median" else None
+def _read(data: Path, stored: StoredResult, typed: Mapping[str, Any], original: Dataset) -> Dataset:
+    settings = for_new_file(stored.settings, data)
+    all_rows = replace(settings, reading=replace(settings.reading, where=()))
+    reading = with_options(all_rows, typed).reading
+    # Blanks take the original's mean or median, so that no new row depends on another.
+    fill: Floats | None = None
+    if reading.missing == "mean":
+        fill = original.values.mean(axis=0)
+    elif reading.missing == "median":
+        fill = np.median(original.values, axis=0)
+    return read_new_samples(data, reading, settings.writing.lang, original.feature_names, fill)
 
 
 def _check_unchanged(stored: StoredResult, dataset: Dataset, labels: Ints) -> None:
-    ids, recorded = stored.workbook().labels()
+    ids, recorded = stored.workbook.labels
     old_rows, new_rows = shared_rows(ids, dataset.ids)
     same = len(ids) == len(labels) == len(old_rows)
     same = same and np.array_equal(recorded[old_rows], labels[new_rows])
-    if same and not stored.is_intact(stored.manifest["input"]):
+    if same and not stored.is_input_intact:
         # Other values may give the same labels, yet another scaling.
         same = not data_changes(stored.snapshot(), dataset).changed
     if not same:
-        raise Refusal(
-            f"The data in {stored.folder} no longer gives its recorded result, so new samples "
-            "would be assigned to other clusters than those reported. "
-            "`reportgen verify` says what differs."
-        )
+        raise Refusal(Message("result.assign.data_changed", folder=stored.folder))
 
 
-def _summary(labels: Ints, names: Mapping[int, str]) -> list[str]:
+def _check_units(original: Dataset, new: Dataset) -> None:
+    problems = units.other_units(original.feature_names, original.values, new.values)
+    if problems and len(new.ids) >= units.LEAST_ROWS:
+        raise Refusal(*problems, notes=[Message("result.assign.convert")])
+    for problem in problems:
+        notify(problem)
+
+
+def _summary(labels: Ints, numbers: Mapping[int, int], names: Mapping[int, str]) -> list[Message]:
     found, counts = np.unique(labels[labels != NOISE], return_counts=True)
-    shares = [
-        f"{count:,} to cluster {label}" + (f" ({names[label]})" if label in names else "")
-        for label, count in zip(found.tolist(), counts.tolist(), strict=True)
-    ]
-    assigned = int(counts.sum())
-    lines = [f"Assigned {assigned:,} of {counted(len(labels), 'new sample')}"]
-    lines[0] += f": {some(shares)}." if shares else "."
-    return [printable(line) for line in lines]
+    sizes = dict(zip(found.tolist(), counts.tolist(), strict=True))
+
+    def share(label: int) -> Message:
+        count, number = sizes[label], numbers[label]
+        if label in names:
+            return Message("result.assign.to_named", count=count, number=number, name=names[label])
+        return Message("result.assign.to", count=count, number=number)
+
+    if not sizes:
+        return [Message("result.assign.none", total=len(labels))]
+    shares = few(sorted(sizes, key=lambda label: numbers[label]), share, NAMED)
+    count = sum(sizes.values())
+    return [Message("result.assign.done", count=count, total=len(labels), shares=shares)]

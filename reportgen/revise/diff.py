@@ -3,17 +3,19 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from itertools import compress, repeat
-from typing import Any, NamedTuple, TypeVar
+from itertools import compress
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
-from reportgen.config import Settings, stored_form
-from reportgen.results import NOISE, Analysis, Dataset, Floats, Ints
+from reportgen.geometry.agreement import adjusted_rand
+from reportgen.outputs.manifest import FORMAT
+from reportgen.results import NOISE, Dataset, Floats, Ints
 from reportgen.revise.events import ClusterEvent, trace_clusters
+from reportgen.revise.matching import Rows, rows_by_values, shared_rows
 
-# These say where a result is kept and what it is called; names are keyed by a cluster's number.
-UNCOMPARED_SETTINGS = frozenset({"out", "analysis_id", "cluster_names"})
+# These say where a result is kept and what it is called.
+UNCOMPARED_SETTINGS = frozenset({"out", "analysis_id", "cluster_names", "name"})
 METRIC_TOLERANCE = 1e-9  # the order of a sum differs between machines
 RESAVED_TOLERANCE = 1e-14  # a spreadsheet program may save only 15 digits
 
@@ -27,15 +29,24 @@ class Snapshot:
     metrics: Mapping[str, float | None]
     ids: Sequence[str]
     labels: Ints
+    numbers: Ints  # by label
     feature_names: tuple[str, ...]
     values: Floats  # samples × features, unscaled
+    verdict: str | None = None
+    # Where the IDs are only row numbers, the hash of the file whose rows they count.
+    numbered_in: str | None = None
     resaved: bool = False  # the values come from a workbook that was saved again
     estimated: frozenset[str] = frozenset()  # the metrics that are estimates
+    format: int = FORMAT
+
+    def number(self, label: int) -> int | None:
+        """What people call a cluster; None for the noise."""
+        return None if label == NOISE else int(self.numbers[label])
 
 
 @dataclass(frozen=True)
 class Change:
-    """A setting or a metric in both results; None where one of them has no such value."""
+    """A value in both results; None where one of them has no such value."""
 
     key: str
     old: Any
@@ -54,7 +65,7 @@ class CellChange(NamedTuple):
 
 
 class Move(NamedTuple):
-    """Each label is in its own result's numbering, so the two may be the same number."""
+    """A sample that left its cluster, or the noise, with its label in each result."""
 
     id: str
     old: int
@@ -64,7 +75,7 @@ class Move(NamedTuple):
 Row = TypeVar("Row")
 
 
-class _Rows(Sequence[Row]):
+class _LazyRows(Sequence[Row]):
     """Rows made when asked for: a million may differ where only a few are shown."""
 
     def __init__(self, length: int, row: Callable[[int], Row]) -> None:
@@ -94,17 +105,67 @@ class DataChanges:
 
 @dataclass(frozen=True)
 class Comparison:
-    settings: tuple[Change, ...]  # those that changed; `layout.margins` names a nested one
+    """Two results side by side. Without shared samples, it says nothing of the clusters."""
+
+    old: Snapshot
+    new: Snapshot
+    matched_by: Literal["id", "values"] | None  # None where the rows could not be matched
     data: DataChanges
-    metrics: tuple[Change, ...]  # all of them, changed or not
     n_shared: int  # samples in both results
     ari: float | None  # with the noise as one more class; needs two shared samples
     events: tuple[ClusterEvent, ...]  # by old label, then those that appeared
-    heirs: Mapping[int, int]  # the new label of each old cluster that lives on
+    successors: Mapping[int, int]  # new labels by old
+    heirs: Mapping[int, int]  # likewise
     moved: Sequence[Move]  # in the new result's order
-    estimated: frozenset[str] = frozenset()  # the metrics that are estimates in either result
+
+    @property
+    def settings(self) -> tuple[Change, ...]:
+        """Those that changed. `layout.margins` names a nested one."""
+        changes = _pairs(_resolved(self.old), _resolved(self.new))
+        return tuple(change for change in changes if change.old != change.new)
+
+    @property
+    def metrics(self) -> tuple[Change, ...]:
+        """All of them, changed or not, but for those that an older format did not record."""
+        older = min(self.old, self.new, key=lambda snapshot: snapshot.format)
+        changes = _pairs(self.old.metrics, self.new.metrics)
+        if self.old.format == self.new.format:
+            return changes
+        return tuple(change for change in changes if change.key in older.metrics)
+
+    @property
+    def estimated(self) -> frozenset[str]:
+        """The metrics that are estimates in either result."""
+        return self.old.estimated | self.new.estimated
+
+    @property
+    def verdict(self) -> Change | None:
+        """The verdicts, where both results have one and they differ."""
+        old, new = self.old.verdict, self.new.verdict
+        if old and new and old != new:
+            return Change("verdict", old, new)
+        return None
+
+    @property
+    def events_by_number(self) -> list[ClusterEvent]:
+        """The events in the order of their old clusters' numbers, then those that appeared."""
+
+        def place(event: ClusterEvent) -> tuple[int, int]:
+            if event.old:
+                return 0, min(self.old.numbers[label] for label in event.old)
+            return 1, self.new.numbers[event.new[0]]
+
+        return sorted(self.events, key=place)
+
+    def former_number(self, label: int) -> int | None:
+        """The number that a cluster of the new result had in the old one, if it was there."""
+        for old, new in self.successors.items():
+            if new == label:
+                return self.old.number(old)
+        return None
 
     def as_json(self) -> dict[str, Any]:
+        old, new = self.old.number, self.new.number
         return {
             "settings": [asdict(change) for change in self.settings],
             "data": {
@@ -116,69 +177,103 @@ class Comparison:
             },
             "metrics": [asdict(change) for change in self.metrics if change.changed],
             "estimated": sorted(self.estimated),
+            "verdict": self.verdict and asdict(self.verdict),
+            "matched_by": self.matched_by,
             "n_shared": self.n_shared,
             "ari": self.ari,
-            "clusters": [asdict(event) for event in self.events],
-            "moved": [move._asdict() for move in self.moved],
+            "clusters": [
+                asdict(event)
+                | {"old_clusters": [*map(old, event.old)], "new_clusters": [*map(new, event.new)]}
+                for event in self.events
+            ],
+            "moved": [
+                move._asdict() | {"old_cluster": old(move.old), "new_cluster": new(move.new)}
+                for move in self.moved
+            ],
         }
-
-    def lines(self, short: bool = False) -> list[str]:
-        from reportgen.revise.summary import comparison_lines
-
-        return comparison_lines(self, short)
-
-
-def snapshot_of(analysis: Analysis, settings: Settings) -> Snapshot:
-    from reportgen.analysis import metrics
-
-    scores = metrics(analysis)
-    return Snapshot(
-        settings=stored_form(settings),
-        parameters=analysis.clustering.parameters,
-        metrics={key: score.value for key, score in scores.items()},
-        ids=analysis.dataset.ids,
-        labels=analysis.clustering.labels,
-        feature_names=analysis.dataset.feature_names,
-        values=analysis.dataset.values,
-        estimated=frozenset(key for key, score in scores.items() if score.sample_size),
-    )
 
 
 def compare(old: Snapshot, new: Snapshot) -> Comparison:
-    from reportgen.geometry.agreement import adjusted_rand
+    """Matches the samples of two results, and traces their clusters through them."""
+    matched_by, (old_rows, new_rows) = _match(old, new)
+    data = data_changes(old, new, (old_rows, new_rows))
+    if matched_by is None:
+        data = DataChanges((), (), data.added_features, data.removed_features, ())
+    if not len(old_rows):
+        return Comparison(old, new, matched_by, data, 0, None, (), {}, {}, ())
 
-    old_rows, new_rows = shared_rows(old.ids, new.ids)
     before, after = old.labels[old_rows], new.labels[new_rows]
-    events, heirs, has_moved = trace_clusters(before, after, _sizes(old.labels), _sizes(new.labels))
-    moved = np.flatnonzero(has_moved)
+    trace = trace_clusters(before, after, _sizes(old.labels), _sizes(new.labels))
+    moved = np.flatnonzero(trace.has_moved)
 
     def move(position: int) -> Move:
         row = moved[position]
         return Move(new.ids[new_rows[row]], int(before[row]), int(after[row]))
 
     return Comparison(
-        settings=tuple(c for c in _pairs(_resolved(old), _resolved(new)) if c.old != c.new),
-        data=data_changes(old, new, (old_rows, new_rows)),
-        metrics=_pairs(old.metrics, new.metrics),
+        old,
+        new,
+        matched_by,
+        data,
         n_shared=len(before),
         ari=float(adjusted_rand(before, after)) if len(before) > 1 else None,
-        events=events,
-        heirs=heirs,
-        moved=_Rows(len(moved), move),
-        estimated=old.estimated | new.estimated,
+        events=trace.events,
+        successors=trace.successors,
+        heirs=trace.heirs,
+        moved=_LazyRows(len(moved), move),
     )
 
 
-def shared_rows(old: Sequence[str], new: Sequence[str]) -> tuple[Ints, Ints]:
-    """The positions in each of the names that both hold, in the order of `new`."""
-    if list(old) == list(new):
-        return np.arange(len(old)), np.arange(len(new))
-    position = dict(zip(old, range(len(old)), strict=True))
-    found = np.fromiter(map(position.get, new, repeat(-1)), dtype=np.int64, count=len(new))
-    return found[found >= 0], np.flatnonzero(found >= 0)
+def _match(old: Snapshot, new: Snapshot) -> tuple[Literal["id", "values"] | None, Rows]:
+    by_id = shared_rows(old.ids, new.ids)
+    if old.numbered_in or new.numbered_in:
+        if _numbered_table(old) == _numbered_table(new):
+            return "id", by_id
+        by_values = _by_values(old, new)
+        if by_values is None:
+            return None, shared_rows([], [])
+        return "values", by_values
+    # A column of 1, 2, 3… is often filled down again after a sort or a deletion.
+    if _are_serial(old.ids) and _are_serial(new.ids):
+        by_values = _by_values(old, new)
+        if by_values and _equal_rows(old, new, by_values) > _equal_rows(old, new, by_id):
+            return "values", by_values
+    return "id", by_id
+
+
+def _numbered_table(snapshot: Snapshot) -> tuple[Any, ...]:
+    return snapshot.numbered_in, snapshot.settings.get("sheet"), snapshot.settings.get("header_row")
+
+
+def _are_serial(ids: Sequence[str]) -> bool:
+    """Whether the IDs only count the rows. Those that were dropped leave gaps."""
+    if not all(name.isdecimal() and len(name) < 10 for name in ids):
+        return False
+    counts = np.array([int(name) for name in ids])
+    return bool(np.all(np.diff(counts) > 0) and counts[-1] <= 2 * len(ids))
+
+
+def _shared_features(old: Snapshot, new: Snapshot) -> tuple[Floats, Floats]:
+    old_columns, new_columns = shared_rows(old.feature_names, new.feature_names)
+    before, after = old.values[:, old_columns], new.values[:, new_columns]
+    if old.resaved or new.resaved:
+        as_saved = np.vectorize(lambda value: float(f"{value:.15g}"), otypes=[float])
+        return as_saved(before), as_saved(after)
+    return before, after
+
+
+def _by_values(old: Snapshot, new: Snapshot) -> Rows | None:
+    is_whole = set(old.feature_names) == set(new.feature_names)
+    return rows_by_values(*_shared_features(old, new), has_all_features=is_whole)
+
+
+def _equal_rows(old: Snapshot, new: Snapshot, rows: Rows) -> int:
+    before, after = _shared_features(old, new)
+    return int((before[rows[0]] == after[rows[1]]).all(axis=1).sum())
 
 
 def same_value(a: Any, b: Any) -> bool:
+    """Equality, with room for the last digits of a number."""
     if isinstance(a, int | float) and isinstance(b, int | float):
         return math.isclose(a, b, rel_tol=METRIC_TOLERANCE, abs_tol=1e-12)
     return bool(a == b)
@@ -199,25 +294,22 @@ def _resolved(snapshot: Snapshot) -> dict[str, Any]:
             continue
         if isinstance(value, Mapping):
             flat.update({f"{key}.{inner}": item for inner, item in value.items()})
-        elif value == "auto" and key != "engine":
+        elif value == "auto":
             flat[key] = snapshot.parameters.get(key, value)
         else:
             flat[key] = value
-    return {key: list(value) if isinstance(value, tuple) else value for key, value in flat.items()}
+    return flat
 
 
-def data_changes(
-    old: Snapshot, new: Snapshot | Dataset, rows: tuple[Ints, Ints] | None = None
-) -> DataChanges:
-    """`rows` saves matching the IDs again, where the caller has done it."""
+def data_changes(old: Snapshot, new: Snapshot | Dataset, rows: Rows | None = None) -> DataChanges:
+    """How the samples and features differ. Without `rows`, the samples are matched by ID."""
     old_rows, new_rows = rows or shared_rows(old.ids, new.ids)
     old_columns, new_columns = shared_rows(old.feature_names, new.feature_names)
     before = old.values[np.ix_(old_rows, old_columns)]
     after = new.values[np.ix_(new_rows, new_columns)]
     resaved = old.resaved or (isinstance(new, Snapshot) and new.resaved)
     tolerance = RESAVED_TOLERANCE if resaved else 0
-    with np.errstate(over="ignore"):
-        differing = np.argwhere(~np.isclose(before, after, rtol=tolerance, atol=0))
+    differing = np.argwhere(~np.isclose(before, after, rtol=tolerance, atol=0))
 
     def cell(position: int) -> CellChange:
         row, column = differing[position]
@@ -229,7 +321,7 @@ def data_changes(
         removed_ids=_others(old.ids, old_rows),
         added_features=_others(new.feature_names, new_columns),
         removed_features=_others(old.feature_names, old_columns),
-        cells=_Rows(len(differing), cell),
+        cells=_LazyRows(len(differing), cell),
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -25,6 +25,13 @@ class ClusterEvent:
     new_sizes: tuple[int, ...]
 
 
+class Trace(NamedTuple):
+    events: tuple[ClusterEvent, ...]
+    successors: dict[int, int]  # new labels by old
+    heirs: dict[int, int]  # likewise
+    has_moved: Flags  # for each sample: it is not in its cluster's successor, nor still noise
+
+
 @dataclass(frozen=True)
 class _Side:
     """For each overlap of an old and a new cluster, how it looks from one of the two."""
@@ -38,7 +45,7 @@ class _Side:
 
 
 def _side(label: Ints, overlap: Ints, labels: Ints) -> _Side:
-    """The overlaps come largest first."""
+    """`label` is this side's cluster in each overlap, and those come largest first."""
     size = np.bincount(labels[labels != NOISE])[label]
     clustered = np.bincount(label, weights=overlap)[label]
     largest = np.zeros(len(label), dtype=bool)
@@ -53,13 +60,8 @@ def _side(label: Ints, overlap: Ints, labels: Ints) -> _Side:
     )
 
 
-def trace_clusters(
-    old: Ints, new: Ints, old_sizes: Ints, new_sizes: Ints
-) -> tuple[tuple[ClusterEvent, ...], dict[int, int], Flags]:
-    """The events, the new label of each cluster that lives on, and which samples moved.
-
-    `old` and `new` label the same samples in order.
-    """
+def trace_clusters(old: Ints, new: Ints, old_sizes: Ints, new_sizes: Ints) -> Trace:
+    """Follows the clusters from `old` to `new`, which label the same samples in order."""
     both = (old != NOISE) & (new != NOISE)
     width = max(len(new_sizes), 1)
     codes, first, overlap = np.unique(
@@ -80,8 +82,10 @@ def trace_clusters(
     lives_on = alike & before.bulk & after.bulk
     heirs = dict(zip(before.label[lives_on].tolist(), after.label[lives_on].tolist(), strict=True))
     heirs |= {event.old[0]: event.new[0] for event in events if event.kind == "kept"}
-    successor = _successors(before.label[links], after.label[links], len(old_sizes))
-    return tuple(events), heirs, successor[old] != new
+    successors = _successors(before.label[links], after.label[links])
+    nowhere = NOISE - 1
+    staying = np.array([*(successors.get(n, nowhere) for n in range(len(old_sizes))), NOISE])
+    return Trace(tuple(events), successors, heirs, staying[old] != new)
 
 
 def _alike(before: _Side, after: _Side) -> Flags:
@@ -128,14 +132,12 @@ def _kind(
     return "reorganised"
 
 
-def _successors(old: Ints, new: Ints, n_old: int) -> Ints:
-    """The new label that counts as staying put, for each old label: one to one, largest first."""
-    nowhere = NOISE - 1
-    successor = np.full(n_old + 1, nowhere)
-    successor[NOISE] = NOISE
+def _successors(old: Ints, new: Ints) -> dict[int, int]:
+    """Pairs related clusters one to one, the largest overlap first."""
+    successors: dict[int, int] = {}
     taken = set()
     for old_label, new_label in zip(old.tolist(), new.tolist(), strict=True):
-        if successor[old_label] == nowhere and new_label not in taken:
-            successor[old_label] = new_label
+        if old_label not in successors and new_label not in taken:
+            successors[old_label] = new_label
             taken.add(new_label)
-    return successor
+    return successors

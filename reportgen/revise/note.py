@@ -1,37 +1,38 @@
 """The note of a page or two that tells the supervisor what a rerun changed."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from reportgen.chapter.voice import EMPTY, Voice, as_typed, capitalised, index, percent
 from reportgen.document.escape import escape
-from reportgen.revise.diff import Change, Comparison
+from reportgen.revise.diff import Change, Comparison, Snapshot
 from reportgen.settings import Writing
 from reportgen.wording.phrases import built_in
 
-LISTED_EVENTS = 8
-LISTED_SAMPLES = 8
-EXAMINED_SAMPLES = 10_000
+LISTED_EVENTS = 10
+LISTED_ROUTES = 12  # a route is a move from one cluster to another
+LISTED_CHARACTERS = 900  # of the IDs that moved: about half a page
 LISTED_NAMES = 6
 
 
 class ChangeNote(Voice):
+    """The note as Markdown. Names are by label, in the old result and in the new."""
+
     def __init__(
         self,
         comparison: Comparison,
-        settings: Writing,
-        names: Mapping[int, str],
+        writing: Writing,
+        old_names: Mapping[int, str],
+        new_names: Mapping[int, str],
         lost_names: Sequence[str],
     ) -> None:
-        """`settings` has the clusters' names by their old labels, and `names` by their new."""
-        super().__init__(
-            replace(settings, layout=replace(settings.layout, bilingual_captions=False))
-        )
+        super().__init__(replace(writing, layout=replace(writing.layout, bilingual_captions=False)))
         self.comparison = comparison
         self.title = self.word("changes.title")
-        self._old_names, self._new_names, self._lost = settings.cluster_names, names, lost_names
-        self._known = built_in(settings.lang)
+        self._old_names, self._new_names, self._lost = old_names, new_names, lost_names
+        self._known = built_in(writing.lang)
 
     def markdown(self) -> str:
         blocks = [
@@ -42,17 +43,37 @@ class ChangeNote(Voice):
             *self._clusters(),
             *self._moved(),
         ]
-        return "\n\n".join(blocks) + "\n"
+        return "\n\n".join(filter(None, blocks)) + "\n"
 
     def _overview(self) -> Iterator[str]:
-        found, data = self.comparison, self.comparison.data
+        found = self.comparison
         yield self.say("changes.intro")
-        case = "none" if found.ari is None else "differs" if found.moved else "same"
-        yield self.say("changes.agreement", case, shared=found.n_shared, ari=index(found.ari))
-        if not data.changed:
-            yield self.say("changes.data.none")
+        if found.verdict:
+            old = self.word(f"changes.verdicts.{found.verdict.old}")
+            new = self.word(f"changes.verdicts.{found.verdict.new}")
+            yield self.say("changes.verdict", old=old, new=new)
+        if found.matched_by is None:
+            yield self.say("changes.unmatched")
+        else:
+            if found.matched_by == "values":
+                yield self.say("changes.matched_by_values")
+            yield self._agreement()
+            if not found.data.changed:
+                yield self.say("changes.data.none")
+        yield from self._data()
+
+    def _agreement(self) -> str:
+        found = self.comparison
+        if found.ari is None:
+            return self.say("changes.agreement", "none")
+        case = "differs" if found.moved else "same"
+        return self.say("changes.agreement", case, shared=found.n_shared, ari=index(found.ari))
+
+    def _data(self) -> Iterator[str]:
+        data = self.comparison.data
         for key in ("added_ids", "removed_ids", "added_features", "removed_features"):
-            if items := getattr(data, key):
+            items = getattr(data, key)
+            if items:
                 names = self.names(items, LISTED_NAMES)
                 yield self.say(f"changes.data.{key}", count=len(items), names=names)
         if data.cells:
@@ -67,23 +88,25 @@ class ChangeNote(Voice):
             )
 
     def _settings(self) -> Iterator[str]:
-        # Those that have a name bear on the analysis; the others only on how the report looks.
-        rows = [
-            [self.word(key), self._setting(change, change.old), self._setting(change, change.new)]
-            for change in self.comparison.settings
-            if (key := f"parameter.{change.key}") in self._known
-        ]
+        rows = []
+        for change in self.comparison.settings:
+            # Those that have a name bear on the analysis; the others only on how the report looks.
+            keys = (f"changes.setting.{change.key}", f"parameter.{change.key}")
+            names = [self.word(key) for key in keys if key in self._known]
+            if names:
+                old, new = self._setting(change, change.old), self._setting(change, change.new)
+                rows.append([names[0], old, new])
         yield self.say("changes.settings", "some" if rows else "none")
         if rows:
-            yield self._table("changed-settings", "settings", "parameter", rows, (0, 1, 2))
+            yield self._table("settings", ("parameter", "old", "new"), rows, (0, 1, 2))
 
     def _setting(self, change: Change, value: Any) -> Any:
         if value is None:
             return EMPTY
-        if (key := f"option.{change.key}.{value}") in self._known:
-            return capitalised(self.word(key))
+        if f"option.{change.key}.{value}" in self._known:
+            return capitalised(self.word(f"option.{change.key}.{value}"))
         if isinstance(value, list):
-            return self.names(value, LISTED_NAMES)
+            return self.names([str(item) for item in value], LISTED_NAMES)
         return as_typed(value) if isinstance(value, float) else str(value)
 
     def _metrics(self) -> Iterator[str]:
@@ -93,69 +116,115 @@ class ChangeNote(Voice):
             for c in changes
             if (c.old, c.new) != (None, None)
         ]
+        sentences = [self.say("changes.metrics")]
         estimated = [
             self.word(f"metric.{c.key}") for c in changes if c.key in self.comparison.estimated
         ]
-        caution = self.say("changes.estimated", names=self.listing(estimated)) if estimated else ""
-        yield self.paragraph([self.say("changes.metrics"), caution])
-        yield self._table("changed-metrics", "metrics", "metric", rows, (0,))
+        if estimated:
+            sentences.append(self.say("changes.estimated", names=self.listing(estimated)))
+        yield self.paragraph(sentences)
+        yield self._table("metrics", ("metric", "old", "new"), rows, (0,))
 
     def _clusters(self) -> Iterator[str]:
-        events = sorted(self.comparison.events, key=lambda event: event.kind == "kept")
+        old, new = self.comparison.old, self.comparison.new
+        events = self.comparison.events_by_number
+        if len(events) > LISTED_EVENTS:
+            events.sort(key=lambda event: event.kind == "kept")
         sentences = [self.say("changes.clusters")] if events else []
         if len(events) > LISTED_EVENTS:
             sentences.append(self.say("changes.more_clusters", count=len(events) - LISTED_EVENTS))
+        if old.format == 1 and any(event.old for event in events):
+            sentences.append(self.say("changes.counted_from_zero"))
         if self._lost:
             sentences.append(self.say("changes.lost_names", names=self.names(self._lost)))
         yield self.paragraph(sentences)
         rows = [
             [
                 self.word(f"changes.event.{event.kind}"),
-                self._sized(event.old, event.old_sizes, self._old_names),
-                self._sized(event.new, event.new_sizes, self._new_names),
+                self._sized(event.old, event.old_sizes, old, self._old_names),
+                self._sized(event.new, event.new_sizes, new, self._new_names),
             ]
             for event in events[:LISTED_EVENTS]
         ]
         if rows:
-            yield self._table("changed-clusters", "clusters", "event", rows, (0, 1, 2))
+            yield self._table("clusters", ("event", "old", "new"), rows, (0, 1, 2))
 
-    def _sized(self, labels: Sequence[int], sizes: Sequence[int], names: Mapping[int, str]) -> str:
-        items = [
-            self.word("changes.sized", name=self.cluster_name(label, names), count=self.count(size))
-            for label, size in zip(labels[:4], sizes, strict=False)
-        ]
+    def _sized(
+        self,
+        labels: Sequence[int],
+        sizes: Sequence[int],
+        result: Snapshot,
+        names: Mapping[int, str],
+    ) -> str:
+        items = []
+        by_number = sorted(zip(result.numbers[[*labels]].tolist(), labels, sizes, strict=True))
+        for number, label, size in by_number[:4]:
+            values = {"name": self._cluster(number), "count": self.count(size)}
+            if label in names:
+                items.append(self.word("changes.sized_named", **values, title=names[label]))
+            else:
+                items.append(self.word("changes.sized", **values))
         return self.listing(items, 3) or str(EMPTY)
 
     def _moved(self) -> Iterator[str]:
-        if not (moved := self.comparison.moved):
+        found = self.comparison
+        routes: dict[tuple[int, int], list[str]] = defaultdict(list)
+        for move in found.moved:
+            routes[move.old, move.new].append(move.id)
+        if not routes:
             return
-        # A move between clusters of the same number is the hardest to read, so it comes last.
-        first = sorted(moved[:EXAMINED_SAMPLES], key=lambda move: move.old == move.new)
-        rows = [
-            [
-                m.id,
-                self.cluster_name(m.old, self._old_names),
-                self.cluster_name(m.new, self._new_names),
-            ]
-            for m in first[:LISTED_SAMPLES]
-        ]
-        case = "all" if len(rows) == len(moved) else "some"
-        listed = self.say("changes.moved", case, count=len(moved), shown=len(rows))
-        yield self.paragraph([listed, self.say("changes.numbering")])
-        yield self._table("moved", "moved", "id", rows, (0, 1, 2))
+        # Single samples first: the table of clusters already tells of a merge or a split.
+        chosen = sorted(routes, key=lambda route: len(routes[route]))[:LISTED_ROUTES]
+        rows, shown, room = [], 0, LISTED_CHARACTERS
+        for place, (old, new) in enumerate(chosen):
+            ids = routes[old, new]
+            listed = _fitting(ids, room // (len(chosen) - place))
+            shown += len(listed)
+            room -= sum(len(name) + 1 for name in listed)
+            source = self._cluster(found.old.number(old))
+            samples = self.listing(ids[: len(listed) + 1], len(listed))
+            rows.append([source, self._destination(new), len(ids), samples])
+        case = "all" if shown == len(found.moved) else "some"
+        sentences = [self.say("changes.moved", case, count=len(found.moved), shown=shown)]
+        if any(len(event.old) + len(event.new) > 2 for event in found.events):
+            sentences.append(self.say("changes.numbering"))
+        yield self.paragraph(sentences)
+        yield self._table("moved", ("from", "to", "count", "samples"), rows, (0, 1, 3))
+
+    def _cluster(self, number: int | None) -> str:
+        if number is None:
+            return capitalised(self.word("format.noise"))
+        return self.word("changes.cluster", number=number)
+
+    def _destination(self, label: int) -> str:
+        """A cluster of the new result. Where its number meant another before, this says so."""
+        number, former = self.comparison.new.number(label), self.comparison.former_number(label)
+        if number is None or number == former:
+            return self._cluster(number)
+        if former is None:
+            return self.word("changes.new_cluster", number=number)
+        return self.word("changes.renumbered_cluster", number=number, former=former)
 
     def _table(
-        self, name: str, caption: str, first: str, rows: Sequence[Any], text: Sequence[int]
+        self, name: str, columns: Sequence[str], rows: Sequence[Any], text: Sequence[int]
     ) -> str:
-        header = self.header(first, "old", "new")
-        return self.table(name, f"changes.caption.{caption}", header, rows, text_columns=text)
+        header = [self.word(f"changes.column.{column}") for column in columns]
+        anchor = name if name == "moved" else f"changed-{name}"
+        return self.table(anchor, f"changes.caption.{name}", header, rows, text_columns=text)
+
+
+def _fitting(ids: Sequence[str], room: int) -> Sequence[str]:
+    """As many IDs as fit in `room` characters, and at least one."""
+    for count, name in enumerate(ids):
+        room -= len(name) + 1
+        if room < 0:
+            return ids[: max(count, 1)]
+    return ids
 
 
 def _metric(key: str, value: float | None) -> Any:
     if value is None:
         return EMPTY
-    return (
-        int(value)
-        if key.startswith("n_")
-        else (percent if key.endswith("_ratio") else index)(value)
-    )
+    if key.startswith("n_"):
+        return int(value)
+    return percent(value) if key.endswith("_ratio") else index(value)

@@ -3,6 +3,7 @@
 import io
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -14,37 +15,46 @@ from reportgen.data.limits import MAX_UNPACKED_MB, MB
 from reportgen.data.sheets import refusing_damage
 from reportgen.data.xlsx_markup import SheetMarkup
 from reportgen.errors import Refusal
+from reportgen.messages import Message
 from reportgen.results import NOISE, Floats, Ints
-from reportgen.revise.diff import shared_rows
-from reportgen.revise.summary import printable
+from reportgen.revise.matching import shared_rows
 
 MAX_UNPACKED_BYTES = 5 * MAX_UNPACKED_MB * MB  # four sheets are as long as the input
 
 
 class RecordedWorkbook:
+    """A result's workbook. Where it no longer holds the result, a `Refusal` says why."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         with refusing_damage(path.name):
             content = path.read_bytes()
             self._archive = ZipFile(io.BytesIO(content))
             if sum(part.file_size for part in self._archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise self._refusal("it unpacks to more than any result does")
+                raise self.refusal(Message("result.workbook.too_large"))
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
 
+    @cached_property
     def labels(self) -> tuple[list[str], Ints]:
+        """The IDs and their labels."""
         _, ids, values = self.samples("Labels", ["label"])
         labels = values[:, 0]
         if not np.all((labels == labels.round()) & (labels >= NOISE) & (labels < len(labels))):
-            raise self._refusal("its Labels sheet has a label that is no cluster's number")
+            raise self.refusal(Message("result.workbook.bad_label"))
         return ids, labels.astype(np.int64)
 
-    def features(self, ids: Sequence[str]) -> tuple[tuple[str, ...], Floats]:
-        """The names, and the values in the order of `ids`."""
+    @cached_property
+    def features(self) -> tuple[tuple[str, ...], Floats]:
+        """The names, and the values in the order of `labels`."""
+        ids, _ = self.labels
         names, own_ids, values = self.samples("Features")
         rows, _ = shared_rows(own_ids, ids)
         if not len(rows) == len(ids) == len(own_ids):
-            raise self._refusal("its Features and Labels sheets hold different IDs")
+            raise self.refusal(Message("result.workbook.other_ids"))
         return names, values[rows]
+
+    def id_name(self) -> str:
+        return _text(self._rows("Features")[0][0])
 
     def samples(
         self, sheet: str, names: Sequence[str] | None = None
@@ -54,12 +64,13 @@ class RecordedWorkbook:
         # The ID column may itself be called `label`.
         place = {_text(cell): column for column, cell in enumerate(header) if column and cell != ""}
         names = tuple(place if names is None else names)
-        if absent := [name for name in names if name not in place]:
-            raise self._refusal(f"its {sheet} sheet has no column '{absent[0]}'")
+        for name in names:
+            if name not in place:
+                raise self.refusal(Message("result.workbook.no_column", sheet=sheet, name=name))
         ids = [row[0] if type(row[0]) is str else _text(row[0]) for row in rows]
         if len(set(ids)) < len(ids):
             [(repeated, _)] = Counter(ids).most_common(1)
-            raise self._refusal(f"its {sheet} sheet repeats the ID '{repeated}'")
+            raise self.refusal(Message("result.workbook.repeated_id", sheet=sheet, id=repeated))
         values = np.empty((len(rows), len(names)))
         for position, name in enumerate(names):
             column = place[name]
@@ -68,7 +79,7 @@ class RecordedWorkbook:
             except (ValueError, TypeError):
                 values[:, position] = np.nan
             if not np.isfinite(values[:, position]).all():
-                raise self._refusal(f"column '{name}' of its {sheet} sheet is not all numbers")
+                raise self.refusal(Message("result.workbook.not_numbers", sheet=sheet, name=name))
         return names, ids, values
 
     def keyed(self, sheet: str) -> dict[str, Any]:
@@ -77,16 +88,16 @@ class RecordedWorkbook:
 
     def _rows(self, sheet: str) -> tuple[list[Any], list[list[Any]]]:
         if sheet not in self._book.sheet_names:
-            raise self._refusal(f"it has no {sheet} sheet")
+            raise self.refusal(Message("result.workbook.no_sheet", sheet=sheet))
         with refusing_damage(self._path.name):
             SheetMarkup(self._archive, sheet).scan()  # refuses what would not fit in memory
             rows = self._book.get_sheet_by_name(sheet, load_merged_cells=False).to_python()
         if len(rows) < 2 or len(rows[0]) < 2:
-            raise self._refusal(f"its {sheet} sheet is empty")
+            raise self.refusal(Message("result.workbook.empty_sheet", sheet=sheet))
         return rows[0], [row for row in rows[1:] if row[0] != "" or row[1] != ""]
 
-    def _refusal(self, problem: str) -> Refusal:
-        return Refusal(printable(f"{self._path} no longer holds its result: {problem}."))
+    def refusal(self, problem: Message) -> Refusal:
+        return Refusal(Message("result.workbook.spoilt", path=self._path).then(problem))
 
 
 def _value(cell: Any) -> Any:

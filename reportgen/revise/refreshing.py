@@ -1,12 +1,10 @@
 """The `refresh` command: opens a result folder for `reportgen.refresh`, and saves its output."""
 
-import filecmp
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import reportgen.refresh
 from reportgen.document.engines import render_docx
-from reportgen.document.package import is_as_saved
 from reportgen.errors import Refusal
 from reportgen.messages import Message
 from reportgen.refresh import RefreshReport
@@ -21,24 +19,15 @@ def refresh(thesis: Path, result: Path, output: Path) -> RefreshReport:
     """Writes a copy of the thesis whose chapter is up to date with the result folder."""
     stored = open_result(result)
     check_output(output, ".docx", [thesis, *stored.own_files()])
-    _check_no_edits_are_lost(thesis, output)
     analysis = stored.settings.writing.analysis_id
     if analysis is None:
         raise Refusal(Message("refresh.no_analysis_id", folder=result))
     phrases = Phrases(stored.settings.writing.lang, stored.settings.writing.templates)
-    with TemporaryDirectory() as scratch, replacing(output) as draft:
+    with TemporaryDirectory() as scratch, replacing(output, thesis) as draft:
         report = _generated(stored, phrases, Path(scratch))
         return reportgen.refresh.refresh(
             thesis, report, draft, analysis=analysis, words=phrases.plain
         )
-
-
-def _check_no_edits_are_lost(thesis: Path, output: Path) -> None:
-    if not output.exists():
-        return
-    is_copy = thesis.is_file() and filecmp.cmp(thesis, output, shallow=False)
-    if not is_copy and output.stat().st_size and not is_as_saved(output):
-        raise Refusal(Message("refresh.output_edited", path=output))
 
 
 def _generated(stored: StoredResult, phrases: Phrases, scratch: Path) -> Path:

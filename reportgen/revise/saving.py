@@ -1,38 +1,80 @@
-"""Saves a command's one output file: whole or not at all, and never over what it was made from."""
+"""Saves a command's one output file, whole or not at all.
 
-import tempfile
+The rule for every command: a file is replaced only if reportgen wrote it as such an output, and
+it has not been changed since. To tell, each output gets a seal: a digest of its parts, kept as
+the comment of its ZIP archive. The repro script does the same for its workbook.
+"""
+
+import filecmp
+import hashlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from uuid import uuid4
+from zipfile import BadZipFile, ZipFile
 
-from reportgen.errors import Refusal, ReportgenError
+from reportgen.errors import Refusal, ReportgenError, reason
+from reportgen.messages import Message
+from reportgen.outputs.folder import move_patiently
+
+PATIENCE_SECONDS = 1.5  # enough for a virus scanner; Word holds its file until it is closed
 
 
-def check_output(output: Path, suffix: str, protected: Iterable[Path]) -> None:
+def check_output(output: Path, suffix: str, sources: Iterable[Path]) -> None:
+    """Refuses an output that would replace one of its `sources`, or break the rule."""
     if output.suffix.lower() != suffix or output.is_dir():
-        raise Refusal(f"-o must name a file that ends in {suffix}, not {output}.")
-    for path in protected:
-        both_exist = output.exists() and path.exists()
-        if output.samefile(path) if both_exist else output.resolve() == path.resolve():
-            raise Refusal(f"-o would overwrite {path}. Give the output another name.")
+        raise Refusal(Message("result.output.suffix", suffix=suffix, path=output))
+    for source in sources:
+        is_source = output.resolve() == source.resolve()
+        if is_source or (output.exists() and source.exists() and output.samefile(source)):
+            raise Refusal(Message("result.output.is_source", path=source))
+    with _explaining_failure(output):
+        _check_replaceable(output)
 
 
 @contextmanager
-def replacing(output: Path) -> Iterator[Path]:
-    """A path to write to, which becomes `output` once the block ends without an error."""
-    try:
+def replacing(output: Path, source: Path | None = None) -> Iterator[Path]:
+    """A path to write to, which becomes `output` once the block ends without an error.
+
+    An output that is only a copy of `source` stays so, byte for byte, and gets no seal.
+    """
+    # Not in a temporary folder: on Windows, a file moved out of one stays its owner's alone.
+    draft = output.with_name(f".reportgen-{uuid4().hex}{output.suffix}")
+    with _explaining_failure(output):
         output.parent.mkdir(parents=True, exist_ok=True)
-        # In a folder of its own, the draft gets the permissions of any new file.
-        with tempfile.TemporaryDirectory(prefix=".reportgen-", dir=output.parent) as drafts:
-            draft = Path(drafts) / output.name
+        try:
             yield draft
-            draft.replace(output)
+            if not (source and filecmp.cmp(source, draft, shallow=False)):
+                with ZipFile(draft, "a") as archive:
+                    archive.comment = _seal(archive)
+            _check_replaceable(output)  # again, as the work may have taken minutes
+            move_patiently(draft, output, PATIENCE_SECONDS)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _seal(archive: ZipFile) -> bytes:
+    parts = [(part.filename, part.CRC) for part in archive.infolist()]
+    return hashlib.sha256(repr(parts).encode()).hexdigest().encode()
+
+
+def _check_replaceable(output: Path) -> None:
+    if not output.exists() or not output.stat().st_size:
+        return
+    with suppress(BadZipFile, ValueError, NotImplementedError), ZipFile(output) as archive:
+        if archive.comment == _seal(archive):
+            return
+    raise Refusal(Message("result.output.not_ours", path=output))
+
+
+@contextmanager
+def _explaining_failure(output: Path) -> Iterator[None]:
+    try:
+        yield
     except PermissionError:
-        raise Refusal(
-            f"Cannot write {output}: it is open in another program, or read-only. "
-            "Close it, or give -o another name."
-        ) from None
-    except (FileExistsError, NotADirectoryError):
-        raise Refusal(f"Cannot write {output}: {output.parent} is not a folder.") from None
+        raise Refusal(Message("result.output.in_use", path=output)) from None
+    except (FileExistsError, NotADirectoryError) as error:
+        raise Refusal(Message("result.output.failed", path=output, reason=reason(error))) from None
     except OSError as error:
-        raise ReportgenError(f"Cannot write {output}: {error.strerror or error}.") from None
+        problem = Message("result.output.failed", path=output, reason=reason(error))
+        raise ReportgenError(problem) from None

@@ -3,39 +3,102 @@
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path, PureWindowsPath
-from typing import Any
+from typing import Any, get_args
 
-from reportgen.config import CONFIG_NAME, STORED_PATHS, Settings, read_config, settings_from
+import numpy as np
+
+from reportgen.analysis import analyse
+from reportgen.analysis.gaps import Verdict
+from reportgen.config import (
+    CONFIG_NAME,
+    OPTIONS,
+    STORED_PATHS,
+    Settings,
+    read_config,
+    settings_from,
+    stored_form,
+)
 from reportgen.data import read_dataset
-from reportgen.errors import Refusal
+from reportgen.data.columns import folded
+from reportgen.data.trimming import Trimming
+from reportgen.errors import Refusal, reason
+from reportgen.messages import Message
+from reportgen.options import values_of
 from reportgen.outputs.manifest import FORMAT, MANIFEST, sha256
-from reportgen.progress import log, without_notices
-from reportgen.results import Dataset
+from reportgen.progress import notify, without_notices
+from reportgen.results import Analysis, Clustering, Dataset, Ints
 from reportgen.revise.diff import Snapshot
 from reportgen.revise.recorded import RecordedWorkbook
-from reportgen.revise.summary import printable
+from reportgen.settings import Reading
 
 MAX_MANIFEST_BYTES = 16 * 2**20
 
 
 @dataclass(frozen=True)
 class StoredResult:
+    """An open result folder, of any format."""
+
     folder: Path
     manifest: Mapping[str, Any]
     settings: Settings  # as the manifest records them
 
     @property
+    def format(self) -> int:
+        return self.manifest["format"]
+
+    @property
     def input_path(self) -> Path:
         return self.existing_file(self.manifest["input"])
+
+    @property
+    def is_input_intact(self) -> bool:
+        return self.is_intact(self.manifest["input"])
+
+    @cached_property
+    def workbook(self) -> RecordedWorkbook:
+        return RecordedWorkbook(self.existing_file(self.manifest["workbook"]))
+
+    @property
+    def parameters(self) -> Mapping[str, Any]:
+        """The method's options, with the values that `auto` stood for."""
+        if self.format == 1:
+            return self.workbook.keyed("Parameters")
+        return self.manifest["parameters"]
+
+    @property
+    def numbers(self) -> Ints:
+        """The clusters' numbers by label. Format 1 had none, so they are its labels plus one."""
+        if self.format == 1:
+            return np.arange(self.workbook.labels[1].max() + 1) + 1
+        return np.array(self.manifest["cluster_numbers"], dtype=np.int64)
+
+    @property
+    def shown_numbers(self) -> Ints:
+        """The numbers in this result's own chapter, which in format 1 were the labels."""
+        return self.numbers - 1 if self.format == 1 else self.numbers
 
     def current_settings(self) -> Settings:
         """The settings file, which the student may have edited since; without it, `settings`."""
         path = self.file(CONFIG_NAME)
         if not path.is_file():
             return self.settings
-        return _confined_settings(self.folder, read_config(path), CONFIG_NAME)
+        return self.migrated(_confined_settings(self.folder, read_config(path), CONFIG_NAME))
+
+    def migrated(self, settings: Settings) -> Settings:
+        """Stored settings, with the meaning that they had in this folder's format."""
+        reading = settings.reading
+        if self.format > 1 or reading.id_column or not reading.exclude:
+            return settings
+        # In format 1, a first column that was excluded still gave the IDs.
+        first = {folded("column A")}
+        with suppress(Refusal):
+            first.add(folded(self.workbook.id_name()))
+        exclude = tuple(name for name in reading.exclude if folded(name) not in first)
+        return replace(settings, reading=replace(reading, exclude=exclude))
 
     def file(self, relative: str) -> Path:
         """Where a stored path leads, whether or not anything is there."""
@@ -44,7 +107,7 @@ class StoredResult:
     def existing_file(self, relative: str) -> Path:
         path = self.file(relative)
         if not path.is_file():
-            raise Refusal(printable(f"{relative} is missing from {self.folder}."))
+            raise Refusal(Message("result.missing_file", name=relative, folder=self.folder))
         return path
 
     def own_files(self) -> list[Path]:
@@ -57,75 +120,142 @@ class StoredResult:
         path = self.file(relative)
         return path.is_file() and sha256(path) == self.manifest["files"].get(relative)
 
+    @property
+    def trimming(self) -> Trimming | None:
+        """What the copy of the input lacks; None where it is the whole file."""
+        record = self.manifest.get("trimming")
+        return Trimming(**record) if record else None
+
+    def reading(self, settings: Settings) -> Reading:
+        """How to read the copy of the input, so as to get what `settings` ask of the original."""
+        reading = settings.reading
+        if self.trimming is None:
+            # The recorded encoding, since another version may guess otherwise.
+            record = self.parameters if self.format == 1 else self.manifest
+            return replace(reading, encoding=reading.encoding or record.get("encoding"))
+        if _needs_original(settings, self.settings.reading, self.trimming):
+            raise Refusal(Message("result.trimmed"))
+        return self.trimming.reading(reading)
+
+    def read(self, settings: Settings) -> Dataset:
+        """The copy of the input, read with `settings`. Its features are not doubted again."""
+        path, reading, lang = self.input_path, self.reading(settings), settings.writing.lang
+        try:
+            dataset = read_dataset(path, reading, lang, accepted=self.workbook.features[0])
+        except Refusal as refusal:
+            if self.trimming and any(each.key == "data.no_column" for each in refusal.problems):
+                refusal.problems += (Message("result.trimmed"),)
+            raise
+        return self.trimming.restored(dataset) if self.trimming else dataset
+
     def dataset(self) -> Dataset:
         """The input, read as it was for the run, without giving that run's notices again."""
         with without_notices():
-            return read_dataset(self.input_path, self.settings.reading, self.settings.writing.lang)
+            return self.read(self.settings)
 
-    def workbook(self) -> RecordedWorkbook:
-        return RecordedWorkbook(self.existing_file(self.manifest["workbook"]))
+    def fit_again(self, dataset: Dataset) -> Analysis:
+        """A brief analysis with the recorded parameters: `auto` can choose otherwise elsewhere."""
+        settings, recorded = self.settings, self.parameters
+        chosen = {
+            name: OPTIONS[name].kind.parse(recorded[name], name)
+            for name, value in values_of(settings.method).items()
+            if value == "auto" and name in recorded and name in stored_form(settings)
+        }
+        method = settings.method.resolved(Clustering(self.workbook.labels[1], chosen, None))
+        with without_notices():
+            brief = replace(settings.examining, brief=True)
+            return analyse(dataset, method, settings.preparing, brief)
 
     def snapshot(self) -> Snapshot:
-        book = self.workbook()
-        ids, labels = book.labels()
-        feature_names, values = book.features(ids)
+        """The recorded result, for a comparison."""
+        ids, labels = self.workbook.labels
+        if labels.max() >= len(self.numbers):
+            raise self.workbook.refusal(Message("result.workbook.bad_label"))
+        feature_names, values = self.workbook.features
         return Snapshot(
-            settings=self.manifest["settings"],
-            parameters=book.keyed("Parameters"),
+            settings=stored_form(self.settings),
+            parameters=self.parameters,
             metrics=self.manifest["metrics"],
             ids=ids,
             labels=labels,
+            numbers=self.numbers,
             feature_names=feature_names,
             values=values,
+            verdict=self.manifest.get("verdict"),
+            numbered_in=self.numbered_in,
             resaved=not self.is_intact(self.manifest["workbook"]),
             estimated=frozenset(self.manifest.get("estimates", ())),
+            format=self.format,
         )
+
+    @property
+    def numbered_in(self) -> str | None:
+        """Where the IDs are row numbers, the hash of the file whose rows they count."""
+        if self.format == 1 and self.settings.reading.id_column == "none":
+            return self.manifest["files"].get(self.manifest["input"])
+        return self.manifest.get("numbered_in")
 
 
 def open_result(path: Path) -> StoredResult:
-    folder = Path(path).resolve()
+    """Opens a folder, or refuses what is no result or has a path that leads out of it."""
+    folder = path.resolve()
     if not folder.is_dir() or not _inside(folder, MANIFEST).is_file():
-        raise Refusal(_not_a_result(Path(path)))
+        raise Refusal(_not_a_result(path))
     manifest = _read_manifest(folder / MANIFEST)
     for relative in (manifest["input"], manifest["workbook"], *manifest["files"]):
         _inside(folder, relative)
-    return StoredResult(
-        folder, manifest, _confined_settings(folder, manifest["settings"], MANIFEST)
-    )
+    settings = _confined_settings(folder, manifest["settings"], MANIFEST)
+    stored = StoredResult(folder, manifest, settings)
+    return replace(stored, settings=stored.migrated(settings))
 
 
-def _not_a_result(path: Path) -> str:
+def _needs_original(settings: Settings, recorded: Reading, trimming: Trimming) -> bool:
+    """Whether the settings ask for more of the input than its trimmed copy has."""
+    reading = settings.reading
+    if settings.writing.keep_input:
+        return True
+    for name in ("sheet", "header_row", "encoding"):
+        if getattr(reading, name) != getattr(recorded, name):
+            return True
+    if reading.feature or reading.lon:
+        return False  # the reader refuses any that are absent
+    return bool(recorded.feature) or not set(trimming.excluded) <= set(reading.exclude)
+
+
+def _not_a_result(path: Path) -> Message:
+    if not path.exists():
+        return Message("result.absent", path=path)
     if not path.is_dir():
-        state = "is a file" if path.exists() else "does not exist"
-        return f"{path} {state}. Give the result folder that `reportgen run` printed."
-    inner = sorted(found.parent for found in path.glob(f"*/{MANIFEST}"))
-    hint = f" Did you mean {inner[-1]}?" if inner else ""
-    return f"{path} is not a result folder: it has no {MANIFEST}.{hint}"
+        return Message("result.is_file", path=path)
+    problem = Message("result.no_manifest", path=path)
+    inner = sorted(found.parent for found in path.glob(f"[!.]*/{MANIFEST}"))
+    if inner:
+        return problem.then(Message("result.did_you_mean", path=inner[-1]))
+    return problem
 
 
 def _read_manifest(path: Path) -> dict[str, Any]:
+    damaged = Message("result.damaged", path=path)
     try:
         if path.stat().st_size > MAX_MANIFEST_BYTES:
-            raise ValueError("it is far too large")
+            raise Refusal(damaged)
         manifest = json.loads(path.read_text(encoding="utf-8-sig"))
-        _check_manifest(manifest, path)
+        number = manifest.get("format") if isinstance(manifest, dict) else None
+        if type(number) is not int or number < 1:
+            raise Refusal(damaged)
+        if number > FORMAT:
+            raise Refusal(Message("result.newer", path=path.parent, format=number, known=FORMAT))
+        faulty = _faulty_keys(manifest)
     except OSError as error:
-        raise Refusal(f"Cannot read {path}: {error.strerror}.") from None
-    except (ValueError, OverflowError, RecursionError) as error:
-        raise Refusal(f"{path} is damaged, or is not reportgen's: {error}.") from None
+        raise Refusal(Message("result.unreadable", path=path, reason=reason(error))) from None
+    except (ValueError, OverflowError, RecursionError):
+        raise Refusal(damaged) from None
+    if faulty:
+        raise Refusal(damaged.then(Message("result.faulty_keys", keys=faulty)))
     return manifest
 
 
-def _check_manifest(manifest: Any, path: Path) -> None:
-    number = manifest.get("format") if isinstance(manifest, dict) else None
-    if type(number) is not int or number < 1:
-        raise ValueError("it has no format number")
-    if number > FORMAT:
-        raise Refusal(
-            f"{path.parent} is in format {number}, newer than the format {FORMAT} that this "
-            "reportgen knows. Upgrade reportgen to open it."
-        )
-
+def _faulty_keys(manifest: dict[str, Any]) -> list[str]:
     def holds(key: str, *types: type) -> bool:
         table = manifest.get(key)
         return isinstance(table, dict) and all(isinstance(v, types) for v in table.values())
@@ -137,15 +267,35 @@ def _check_manifest(manifest: Any, path: Path) -> None:
         "metrics": holds("metrics", int, float, type(None))
         and all(math.isfinite(value or 0) for value in manifest["metrics"].values()),
         "estimates": "estimates" not in manifest or holds("estimates", dict),
+        "verdict": manifest.get("verdict") in (None, *get_args(Verdict)),
         "versions": holds("versions", str),
         "files": holds("files", str),
     }
-    if faulty := [key for key, is_sound in sound.items() if not is_sound]:
-        raise ValueError(f"missing or malformed: {', '.join(faulty)}")
+    if manifest["format"] > 1:
+        sound["parameters"] = holds("parameters", int, float, str)
+        sound["cluster_numbers"] = _counts_from_one(manifest.get("cluster_numbers"))
+        sound["encoding"] = isinstance(manifest.get("encoding"), str | None)
+        sound["trimming"] = _is_trimming(manifest.get("trimming"))
+    return [key for key, is_sound in sound.items() if not is_sound]
+
+
+def _is_trimming(record: Any) -> bool:
+    if not isinstance(record, dict):
+        return record is None
+    types = {"excluded": list, "unused": list, "n_empty": int, "is_numbered": bool}
+    if {key: type(value) for key, value in record.items()} != types:
+        return False
+    return all(isinstance(name, str) for name in record["excluded"] + record["unused"])
+
+
+def _counts_from_one(numbers: Any) -> bool:
+    if not isinstance(numbers, list) or not all(type(number) is int for number in numbers):
+        return False
+    return sorted(numbers) == list(range(1, len(numbers) + 1))
 
 
 def _inside(folder: Path, relative: str) -> Path:
-    """Judged by the rules of Windows too, so that a folder is safe wherever it is sent next."""
+    """A stored path, refused if it leads out of the folder here, or would on Windows."""
     written = PureWindowsPath(relative)
     try:
         if written.parts and not written.anchor and ".." not in written.parts:
@@ -155,17 +305,12 @@ def _inside(folder: Path, relative: str) -> Path:
                 return path
     except (OSError, ValueError):
         pass  # not a possible name, such as one with a NUL in it
-    raise Refusal(
-        printable(
-            f"{folder} holds the path '{relative}', which is a link or leads outside the folder. "
-            "reportgen does not follow it: put the file itself in the folder."
-        )
-    )
+    raise Refusal(Message("result.path_leads_out", folder=folder, path=relative))
 
 
 def _confined_settings(folder: Path, values: Mapping[str, Any], source: str) -> Settings:
     if "out" in values:
-        log.warning("`out` in %s is not followed; use --out.", source)
+        notify(Message("result.out_ignored", name=source))
     values = {key: value for key, value in values.items() if key != "out"}
     for key, value in values.items():
         if key.replace("-", "_") in STORED_PATHS and isinstance(value, str):
@@ -178,4 +323,4 @@ def _check_tree(folder: Path, path: Path) -> None:
         for child in path.iterdir():
             _check_tree(folder, _inside(folder, child.relative_to(folder).as_posix()))
     elif path.exists() and not path.is_file():
-        raise Refusal(printable(f"{path} is not an ordinary file."))
+        raise Refusal(Message("result.not_a_file", path=path))

@@ -1,137 +1,152 @@
-"""A comparison in words, for the terminal."""
+"""A comparison as messages for the terminal."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from reportgen.data.problems import counted, few
-from reportgen.results import NOISE
-from reportgen.revise.diff import Change, Comparison, DataChanges, Move
+from reportgen.messages import Few, Message, few
+from reportgen.revise.diff import CellChange, Change, Comparison, DataChanges, Move, Snapshot
 from reportgen.revise.events import ClusterEvent
 
-SHORT_LIST, LONG_LIST = 5, 50
-NAMED = 8  # items of a list inside one line
+LISTED_EVENTS_IN_SHORT = 5
+LISTED = 50  # lines of one list
+NAMED = 8  # items inside one line
 
 
-def printable(text: str) -> str:
-    """Text from a file, with nothing in it that a terminal would obey."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", lambda m: ascii(m[0])[1:-1], text)
-
-
-def some(items: Sequence[Any], show: Callable[[Any], str] = str) -> str:
-    return few(items, show, NAMED)
-
-
-def value_text(value: Any) -> str:
-    if value is None:
-        return "(none)"
-    if isinstance(value, float):
-        return repr(float(value)).removesuffix(".0")
-    return ", ".join(map(value_text, value)) if isinstance(value, list) else str(value)
-
-
-def cluster_text(label: int) -> str:
-    return "noise" if label == NOISE else f"cluster {label}"
-
-
-def event_text(event: ClusterEvent) -> str:
-    old, new = _clusters(event.old, event.old_sizes), _clusters(event.new, event.new_sizes)
-    return {
-        "kept": f"{old} is now {new}",
-        "split": f"{old} split into {new}",
-        "merged": f"{old} merged into {new}",
-        "reorganised": f"{old} became {new}, with largely different members",
-        "vanished": f"{old} vanished",
-        "appeared": f"{new} appeared",
-    }[event.kind]
-
-
-def comparison_lines(comparison: Comparison, short: bool) -> list[str]:
-    limit = SHORT_LIST if short else LONG_LIST
-    metrics = [change for change in comparison.metrics if change.changed]
-
-    def metric(change: Change) -> str:
-        return _metric_text(change) + (" (estimate)" if change.key in comparison.estimated else "")
-
+def comparison_messages(comparison: Comparison, *, short: bool = False) -> list[Message]:
+    """What `diff` prints. The short form, for `rerun`, lists no value and no sample."""
+    limit = 0 if short else LISTED
+    settings = [change_message(change) for change in comparison.settings]
+    metrics = [_metric(change, comparison) for change in comparison.metrics if change.changed]
     lines = [
-        *_section("Settings", [_change_text(change) for change in comparison.settings]),
-        *_section("Data", data_lines(comparison.data, 0 if short else limit)),
-        *_section("Metrics", [metric(change) for change in metrics]),
-        *_cluster_lines(comparison, short, limit),
+        *_section("settings", settings),
+        *_data(comparison, limit),
+        *_section("metrics", metrics),
     ]
-    return [printable(line) for line in lines]
-
-
-def _section(title: str, lines: list[str]) -> list[str]:
-    return [f"{title}:", *_indented(lines)] if lines else [f"{title}: unchanged"]
-
-
-def _indented(lines: list[str]) -> list[str]:
-    return [f"  {line}" for line in lines]
-
-
-def _listed(items: Sequence[Any], show: Callable[[Any], str], limit: int) -> list[str]:
-    more = len(items) - limit
-    rest = [f"and {more:,} more; `reportgen diff --json` lists all"] if limit and more > 0 else []
-    return [*map(show, items[:limit]), *rest]
-
-
-def _change_text(change: Change) -> str:
-    return f"{change.key}: {value_text(change.old)} -> {value_text(change.new)}"
-
-
-def _metric_text(change: Change) -> str:
-    """Three decimals, or as many more as show the change."""
-    for decimals in range(3, 16):
-        old, new = (None if v is None else round(v, decimals) for v in (change.old, change.new))
-        if old != new:
-            break
-    return _change_text(Change(change.key, old, new))
-
-
-def data_lines(data: DataChanges, limit: int) -> list[str]:
-    lists = (
-        (data.added_ids, "sample", "added"),
-        (data.removed_ids, "sample", "removed"),
-        (data.added_features, "feature", "added"),
-        (data.removed_features, "feature", "removed"),
-    )
-    lines = [f"{counted(len(of), noun)} {verb}: {some(of)}" for of, noun, verb in lists if of]
-    if data.cells:
-        lines.append(f"{counted(len(data.cells), 'value')} changed")
-        lines += _indented(
-            _listed(
-                data.cells,
-                lambda cell: _change_text(Change(f"{cell.id}, {cell.feature}", cell.old, cell.new)),
-                limit,
-            )
-        )
+    if comparison.verdict:
+        old = Message(f"diff.verdicts.{comparison.verdict.old}")
+        new = Message(f"diff.verdicts.{comparison.verdict.new}")
+        lines.append(Message("diff.verdict", old=old, new=new))
+    if comparison.n_shared:
+        lines += _clusters(comparison, short)
+        lines.append(Message("diff.moved", count=len(comparison.moved)))
+        lines += indented(_listed(comparison.moved, lambda move: _move(move, comparison), limit))
+    elif comparison.matched_by:
+        lines.append(Message("diff.no_shared_id"))
     return lines
 
 
-def _cluster_lines(comparison: Comparison, short: bool, limit: int) -> list[str]:
-    if not comparison.n_shared:
-        return ["Clusters: not comparable, as the two results share no ID"]
-    changed = [event for event in comparison.events if event.kind != "kept"]
-    kept = [event for event in comparison.events if event.kind == "kept"]
-    events = _listed(changed if short else changed + kept, event_text, limit)
-    if short and kept:
-        events.append(f"{counted(len(kept), 'cluster')} kept")
-    resized = any(event.old_sizes != event.new_sizes for event in kept)
-    lines = _section("Clusters", events if changed or resized or comparison.moved else [])
-    shared = counted(comparison.n_shared, "shared sample")
+def indented(lines: Iterable[Message]) -> list[Message]:
+    return [Message("diff.indented", line=line) for line in lines]
+
+
+def shown(value: Any) -> Any:
+    """A value for a message, with a word in place of None."""
+    return Message("diff.no_value") if value is None else value
+
+
+def change_message(change: Change) -> Message:
+    return Message("diff.change", name=change.key, old=shown(change.old), new=shown(change.new))
+
+
+def data_messages(data: DataChanges, limit: int) -> list[Message]:
+    """The samples and features that came or went, and the first `limit` changed values."""
+    lines = []
+    for key in ("added_ids", "removed_ids", "added_features", "removed_features"):
+        names = getattr(data, key)
+        if names:
+            first = few(names, most=NAMED)
+            lines.append(Message(f"diff.data.{key}", count=len(names), names=first))
+    if data.cells:
+        lines.append(Message("diff.data.cells", count=len(data.cells)))
+        lines += indented(_listed(data.cells, _cell, limit))
+    return lines
+
+
+def event_message(event: ClusterEvent, comparison: Comparison) -> Message:
+    """What became of some clusters, as a sentence."""
+    old = _sized(event.old, event.old_sizes, comparison.old)
+    new = _sized(event.new, event.new_sizes, comparison.new)
+    return Message(f"diff.event.{event.kind}", old=old, new=new)
+
+
+def _section(name: str, lines: list[Message]) -> list[Message]:
+    if not lines:
+        return [Message(f"diff.unchanged.{name}")]
+    return [Message(f"diff.heading.{name}"), *indented(lines)]
+
+
+def _listed(items: Sequence[Any], show: Callable[[Any], Message], limit: int) -> list[Message]:
+    lines = [show(item) for item in items[:limit]]
+    if 0 < limit < len(items):
+        lines.append(Message("diff.more", count=len(items) - limit))
+    return lines
+
+
+def _data(comparison: Comparison, limit: int) -> list[Message]:
+    lines = data_messages(comparison.data, limit)
+    if comparison.matched_by is None:
+        return _section("data", [*lines, Message("diff.unmatched")])
+    if comparison.matched_by == "values":
+        return [*_section("data", lines), Message("diff.matched_by_values")]
+    return _section("data", lines)
+
+
+def _cell(cell: CellChange) -> Message:
+    return Message("diff.cell", id=cell.id, feature=cell.feature, old=cell.old, new=cell.new)
+
+
+def _metric(change: Change, comparison: Comparison) -> Message:
+    """With three decimals, or as many more as show the change."""
+    for decimals in range(3, 16):
+        old, new = (value and round(value, decimals) for value in (change.old, change.new))
+        if old != new:
+            break
+    line = change_message(Change(change.key, old, new))
+    if change.key in comparison.estimated:
+        return line.then(Message("diff.estimate"))
+    return line
+
+
+def _clusters(comparison: Comparison, short: bool) -> list[Message]:
+    steady = [event for event in comparison.events if _is_steady(event, comparison)]
+    others = [event for event in comparison.events_by_number if not _is_steady(event, comparison)]
+    limit = LISTED_EVENTS_IN_SHORT if short else LISTED
+    lines = _listed(others, lambda event: event_message(event, comparison), limit)
+    if steady and (others or comparison.moved):
+        lines.append(Message("diff.steady", count=len(steady)))
+    lines = _section("clusters", lines)
+    if comparison.events and 1 in (comparison.old.format, comparison.new.format):
+        lines.append(Message("diff.counted_from_zero"))
     if comparison.ari is not None:
-        lines.append(f"Adjusted Rand index: {comparison.ari:.3f} on {shared}")
-    lines.append(f"Moved: {counted(len(comparison.moved), 'sample')}")
-    return lines + _indented(_listed(comparison.moved, _move_text, 0 if short else limit))
+        lines.append(Message("diff.ari", ari=comparison.ari, count=comparison.n_shared))
+    return lines
 
 
-def _move_text(move: Move) -> str:
-    old = cluster_text(move.old) if move.old == NOISE else f"old cluster {move.old}"
-    new = cluster_text(move.new) if move.new == NOISE else f"new cluster {move.new}"
-    return f"{move.id}: {old} -> {new}"
+def _is_steady(event: ClusterEvent, comparison: Comparison) -> bool:
+    """Whether a cluster was kept, with its size and its number."""
+    if event.kind != "kept" or event.old_sizes != event.new_sizes:
+        return False
+    return comparison.old.number(event.old[0]) == comparison.new.number(event.new[0])
 
 
-def _clusters(labels: tuple[int, ...], sizes: tuple[int, ...]) -> str:
-    each = [f"{label} (n = {size:,})" for label, size in zip(labels, sizes, strict=True)]
-    return f"cluster{'' if len(labels) == 1 else 's'} {some(each)}"
+def _sized(labels: Sequence[int], sizes: Sequence[int], result: Snapshot) -> Few:
+    pairs = sorted(zip(map(result.number, labels), sizes, strict=True))
+    return few(pairs, lambda pair: Message("diff.sized", number=pair[0], size=pair[1]), NAMED)
+
+
+def _move(move: Move, comparison: Comparison) -> Message:
+    old, new = comparison.old.number(move.old), comparison.new.number(move.new)
+    former = comparison.former_number(move.new)
+    if new is None or former == new:
+        place = _cluster(new)
+    elif former is None:
+        place = Message("diff.new_cluster", number=new)
+    else:
+        place = Message("diff.renumbered_cluster", number=new, former=former)
+    return Message("diff.change", name=move.id, old=_cluster(old), new=place)
+
+
+def _cluster(number: int | None) -> Message:
+    if number is None:
+        return Message("diff.noise")
+    return Message("diff.cluster", number=number)

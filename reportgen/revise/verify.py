@@ -1,36 +1,40 @@
 """`reportgen verify`: checks a folder's files, then its recorded result against a fresh fit."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 import numpy as np
 
-from reportgen.analysis import analyse, metrics
+from reportgen.analysis import metrics
 from reportgen.config import CONFIG_NAME
-from reportgen.data.problems import counted
 from reportgen.errors import Refusal
-from reportgen.outputs.manifest import installed_versions
+from reportgen.messages import Message, few
+from reportgen.outputs.manifest import MANIFEST, installed_versions
 from reportgen.results import Analysis
-from reportgen.revise.diff import Change, data_changes, same_value, shared_rows
+from reportgen.revise.diff import data_changes, same_value
+from reportgen.revise.matching import shared_rows
 from reportgen.revise.recorded import RecordedWorkbook
 from reportgen.revise.stored import StoredResult, open_result
-from reportgen.revise.summary import data_lines, printable, some, value_text
+from reportgen.revise.summary import NAMED, data_messages, indented, shown
 
 DOCUMENT_SUFFIXES = (".docx", ".html", ".pdf", ".qmd")
 SCALED_TOLERANCE = 1e-9
+LISTED_VALUES = 5
 
 
-@dataclass(frozen=True)
-class Verdict:
-    n_files: int
-    changed: Mapping[str, str]  # each changed file, and what it is
-    missing: tuple[str, ...]
-    data: tuple[str, ...]  # how the input differs from the recorded features
-    results: tuple[str, ...]  # how a fresh fit differs from the recorded result
-    unchecked: tuple[str, ...]  # why the result, or part of it, could not be compared
-    versions: tuple[Change, ...]  # recorded and installed, where they differ
+@dataclass
+class Verification:
+    """What `verify` found. Each list is empty where all is well."""
+
+    n_files: int = 0
+    files: list[Message] = field(default_factory=list)  # one for each changed or missing file
+    data: list[Message] = field(default_factory=list)  # the input against the Features sheet
+    results: list[Message] = field(default_factory=list)  # a fresh fit against the record
+    unchecked: list[Message] = field(default_factory=list)  # why something could not be compared
+    remarks: list[Message] = field(default_factory=list)  # these do not fail the check
 
     @property
     def reproduced(self) -> bool:
@@ -38,160 +42,163 @@ class Verdict:
 
     @property
     def ok(self) -> bool:
-        return self.reproduced and not self.changed and not self.missing
+        return self.reproduced and not self.files
 
-    def lines(self) -> list[str]:
-        intact = self.n_files - len(self.changed) - len(self.missing)
-        lines = [f"Files: {intact} of {self.n_files} match their recorded hashes."]
-        lines += [f"  {name}: {what}" for name, what in self.changed.items()]
-        lines += [f"  {name}: missing" for name in self.missing]
-        for heading, details in (
-            ("The data differs from the workbook's Features sheet:", self.data),
-            ("A fresh fit differs from the recorded result:", self.results),
-            ("Could not be checked:", self.unchecked),
-        ):
-            lines += [heading, *(f"  {detail}" for detail in details)] if details else []
-        if self.reproduced:
-            lines.append("A fresh fit gives the recorded labels and metrics.")
-        if self.versions:
-            others = (f"{each.key} {each.old} (here {each.new})" for each in self.versions)
-            lines.append(f"Note: the result was made with other versions: {', '.join(others)}.")
-        return [printable(line) for line in (*lines, self._conclusion())]
-
-    def _conclusion(self) -> str:
+    def messages(self) -> list[Message]:
+        """What the command prints."""
+        intact = self.n_files - len(self.files)
+        lines = [Message("verify.files", intact=intact, count=self.n_files), *indented(self.files)]
+        faults = [name for name in ("data", "results", "unchecked") if getattr(self, name)]
+        for name in faults:
+            lines += [Message(f"verify.heading.{name}"), *indented(getattr(self, name))]
+        if not faults:
+            lines.append(Message("verify.reproduced"))
         if self.ok:
-            return "Verified."
-        if self.data:
-            return "Not verified: the data and the recorded result do not belong together."
-        if self.results:
-            return "Not verified: the recorded result is not what its data and settings give."
-        if self.unchecked:
-            return "Not verified: the result could not be checked in full."
-        return "Not verified: some files are not as written, though the analysis still holds."
+            return [*lines, *self.remarks, Message("verify.verified")]
+        cause = faults[0] if faults else "files"
+        return [*lines, *self.remarks, Message(f"verify.failed.{cause}")]
 
-
-def verify(path: Path) -> Verdict:
-    stored = open_result(path)
-    manifest = stored.manifest
-    files = dict.fromkeys([*manifest["files"], manifest["input"], manifest["workbook"]])
-    missing = tuple(name for name in files if not stored.file(name).is_file())
-    changed = [name for name in files if name not in missing and not stored.is_intact(name)]
-
-    data: list[str] = []
-    results: list[str] = []
-    unchecked: list[str] = []
-
-    def attempt(check: Callable[[], object]) -> None:
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """A check whose refusal is noted, so that the others can go on."""
         try:
-            check()
+            yield
         except Refusal as refusal:
-            unchecked.extend(line for line in str(refusal).splitlines() if line not in unchecked)
-
-    def recompute() -> None:
-        dataset = stored.dataset()
-        attempt(lambda: data.extend(data_lines(data_changes(stored.snapshot(), dataset), 5)))
-        settings = stored.settings
-        brief = replace(settings.examining, brief=True)
-        analysis = analyse(dataset, settings.method, settings.preparing, brief)
-        fresh = _fresh_metrics(analysis, stored)
-        results.extend(_differences("manifest.json", manifest["metrics"], fresh))
-        book = stored.workbook()
-        attempt(lambda: results.extend(_label_differences(book, analysis)))
-        attempt(lambda: results.extend(_summary_differences(book, analysis, fresh)))
-        if not data:
-            attempt(lambda: results.extend(_scaling_differences(book, analysis)))
-
-    attempt(recompute)
-    holds = not (data or results or unchecked)
-    return Verdict(
-        n_files=len(files),
-        changed={name: _describe(name, stored, holds) for name in changed},
-        missing=missing,
-        data=tuple(data),
-        results=tuple(results),
-        unchecked=tuple(unchecked),
-        versions=tuple(
-            Change(name, manifest["versions"][name], here)
-            for name, here in installed_versions().items()
-            if manifest["versions"].get(name, here) != here
-        ),
-    )
+            self.unchecked += [each for each in refusal.problems if each not in self.unchecked]
 
 
-def _describe(name: str, stored: StoredResult, result_holds: bool) -> str:
-    if name == stored.manifest["input"]:
-        return "the data file was changed" + (", but not in the values used" * result_holds)
-    if name == stored.manifest["workbook"]:
-        if result_holds:
-            return "the workbook was saved again, with the same features, labels and metrics"
-        return "the workbook was changed"
+def verify(path: Path) -> Verification:
+    """Checks the result folder at `path`."""
+    stored, found = open_result(path), Verification()
+    with found.attempt():
+        _check_result(stored, found)
+    _check_files(stored, found)
+    recorded = stored.manifest["versions"]
+    others = [
+        Message("verify.version", name=name, recorded=recorded[name], here=here)
+        for name, here in installed_versions().items()
+        if recorded.get(name, here) != here
+    ]
+    if others:
+        found.remarks.append(Message("verify.versions", versions=others))
+    return found
+
+
+def _check_files(stored: StoredResult, found: Verification) -> None:
+    manifest = stored.manifest
+    names = dict.fromkeys([*manifest["files"], manifest["input"], manifest["workbook"]])
+    found.n_files = len(names)
+    for name in names:
+        if stored.is_intact(name):
+            continue
+        if name == CONFIG_NAME and _only_names_were_edited(stored):
+            found.n_files -= 1
+            found.remarks.append(Message("verify.names_edited", name=name))
+        else:
+            fate = _fate(name, stored, found.reproduced)
+            found.files.append(Message(f"verify.file.{fate}", name=name))
+
+
+def _only_names_were_edited(stored: StoredResult) -> bool:
+    if not stored.file(CONFIG_NAME).is_file():
+        return False
+    try:
+        current = stored.current_settings()
+    except Refusal:
+        return False
+    recorded_names = stored.settings.writing.cluster_names
+    return current.with_writing(cluster_names=recorded_names, name=()) == stored.settings
+
+
+def _fate(name: str, stored: StoredResult, result_holds: bool) -> str:
+    """What happened to a file that does not have its recorded hash."""
+    if not stored.file(name).is_file():
+        return "missing"
+    if name == stored.manifest["input"] and result_holds:
+        return "input_resaved"
+    if name == stored.manifest["workbook"] and result_holds:
+        return "workbook_resaved"
     if name == CONFIG_NAME:
-        return "the settings file was edited; the check uses the settings in manifest.json"
+        return "settings"
     if PurePosixPath(name).suffix in DOCUMENT_SUFFIXES and "/" not in name:
-        return "the document was edited or rendered again; its text is not checked"
+        return "document"
     return "changed"
 
 
+def _check_result(stored: StoredResult, found: Verification) -> None:
+    dataset = stored.dataset()
+    with found.attempt():
+        found.data += data_messages(data_changes(stored.snapshot(), dataset), LISTED_VALUES)
+    analysis = stored.fit_again(dataset)
+    fresh = _fresh_metrics(analysis, stored)
+    found.results += _differences(MANIFEST, stored.manifest["metrics"], fresh)
+    book = stored.workbook
+    with found.attempt():
+        found.results += _label_differences(stored, analysis)
+    with found.attempt():
+        found.results += _differences("Metrics", book.keyed("Metrics"), fresh)
+        found.results += _summary_differences(book, analysis)
+    if not found.data:
+        found.results += _scaling_differences(book, analysis)
+
+
 def _fresh_metrics(analysis: Analysis, stored: StoredResult) -> dict[str, float | None]:
-    """The method's diagnostics run only for a recorded metric that cannot be had without them."""
-    scores = metrics(analysis)
-    recorded = {key for key, value in stored.manifest["metrics"].items() if value is not None}
-    if recorded - scores.keys():
+    """The recorded metrics, computed again. The method's diagnostics run only if one needs them."""
+    scores, recorded = metrics(analysis), stored.manifest["metrics"]
+    if any(value is not None and key not in scores for key, value in recorded.items()):
         method, seed = analysis.method, stored.settings.examining.seed
         clustering, silhouette = analysis.clustering, analysis.silhouette
         evidence = method.examine(analysis.space, clustering, silhouette, seed)
-        further = method.metrics(clustering, silhouette, evidence)
-        scores |= {key: further[key] for key in further.keys() & recorded}
-    return {key: score.value for key, score in scores.items()}
+        scores |= method.metrics(clustering, silhouette, evidence)
+    return {key: score.value for key, score in scores.items() if key in recorded}
 
 
-def _differences(where: str, recorded: Mapping[str, Any], fresh: Mapping[str, Any]) -> list[str]:
-    return [
-        f"{key} is {value_text(recorded.get(key))} in {where}, "
-        f"but {value_text(fresh.get(key))} recomputed"
-        for key in {**fresh, **recorded}
-        if not same_value(recorded.get(key), fresh.get(key))
-    ]
+def _differences(
+    where: str, recorded: Mapping[str, Any], fresh: Mapping[str, Any]
+) -> Iterator[Message]:
+    for key in {**fresh, **recorded}:
+        old, new = recorded.get(key), fresh.get(key)
+        if not same_value(old, new):
+            yield Message("verify.value", name=key, where=where, old=shown(old), new=shown(new))
 
 
-def _label_differences(book: RecordedWorkbook, analysis: Analysis) -> list[str]:
+def _label_differences(stored: StoredResult, analysis: Analysis) -> Iterator[Message]:
     clustering = analysis.clustering
     fresh = {"label": clustering.labels, **analysis.method.sample_columns(clustering)}
-    _, ids, recorded = book.samples("Labels", list(fresh))
+    _, ids, recorded = stored.workbook.samples("Labels", list(fresh))
     old_rows, new_rows = shared_rows(ids, analysis.dataset.ids)
-    lines = []
     if not len(ids) == len(old_rows) == len(analysis.dataset.ids):
-        lines.append("the Labels sheet and the data hold different IDs")
+        yield Message("verify.other_ids")
     for column, (name, values) in enumerate(fresh.items()):
-        pairs = np.column_stack([old_rows, recorded[old_rows, column], values[new_rows]])
-        wrong = pairs[pairs[:, 1] != pairs[:, 2]]
+        rows = np.column_stack([old_rows, recorded[old_rows, column], values[new_rows]])
+        wrong = rows[rows[:, 1] != rows[:, 2]]
         if len(wrong):
-            shown = some(wrong, lambda row: f"{ids[int(row[0])]} ({row[1]:g}, not {row[2]:g})")
-            lines.append(f"{name} is wrong for {counted(len(wrong), 'sample')}: {shown}")
-    return lines
+            examples = few(
+                wrong.tolist(),
+                lambda row: Message("verify.sample", id=ids[int(row[0])], old=row[1], new=row[2]),
+                NAMED,
+            )
+            yield Message("verify.column", name=name, count=len(wrong), samples=examples)
 
 
-def _summary_differences(
-    book: RecordedWorkbook, analysis: Analysis, fresh_metrics: Mapping[str, Any]
-) -> list[str]:
-    labels, counts = np.unique(analysis.clustering.labels, return_counts=True)
-    sizes = dict(zip(map(str, labels.tolist()), counts.tolist(), strict=True))
-    recorded_sizes = book.keyed("Summary")
-    wrong = [key for key in sizes | recorded_sizes if sizes.get(key) != recorded_sizes.get(key)]
+def _summary_differences(book: RecordedWorkbook, analysis: Analysis) -> Iterator[Message]:
     parameters = book.keyed("Parameters")
     used = {k: v for k, v in analysis.clustering.parameters.items() if k in parameters}
-    return [
-        *_differences("the Metrics sheet", book.keyed("Metrics"), fresh_metrics),
-        *_differences("the Parameters sheet", {key: parameters[key] for key in used}, used),
-        *([f"the Summary sheet has other counts for label {some(wrong)}"] if wrong else []),
-    ]
+    yield from _differences("Parameters", {key: parameters[key] for key in used}, used)
+    labels, counts = np.unique(analysis.clustering.labels, return_counts=True)
+    sizes = dict(zip(map(str, labels.tolist()), counts.tolist(), strict=True))
+    recorded = book.keyed("Summary")
+    wrong = [label for label in sizes | recorded if sizes.get(label) != recorded.get(label)]
+    if wrong:
+        yield Message("verify.counts", labels=few(wrong, most=NAMED))
 
 
-def _scaling_differences(book: RecordedWorkbook, analysis: Analysis) -> list[str]:
+def _scaling_differences(book: RecordedWorkbook, analysis: Analysis) -> Iterator[Message]:
     _, ids, recorded = book.samples("ProcessedData", [axis.name for axis in analysis.space.axes])
     old_rows, new_rows = shared_rows(ids, analysis.dataset.ids)
     points = analysis.space.points
     tolerance = max(SCALED_TOLERANCE, analysis.space.resolution)
     close = np.isclose(recorded[old_rows], points[new_rows], rtol=SCALED_TOLERANCE, atol=tolerance)
     wrong = len(points) + len(ids) - len(old_rows) - int(close.all(axis=1).sum())
-    return [f"the ProcessedData sheet differs for {counted(wrong, 'sample')}"] if wrong else []
+    if wrong:
+        yield Message("verify.processed", count=wrong)

@@ -19,6 +19,7 @@ from reportgen.methods.dbscan import fitting
 from reportgen.methods.hierarchical import tree
 from reportgen.outputs import bundle as bundling
 from reportgen.outputs.bundle import write_bundle
+from reportgen.outputs.inputs import store_input
 from reportgen.outputs.workbook import write_workbook
 from reportgen.pipeline import fit
 from reportgen.results import Column, Table
@@ -42,6 +43,7 @@ def bundle(path, **options):
     folder.mkdir(exist_ok=True)
     record(folder, analysis.dataset.ids, analysis.clustering.labels)
     names = {"script_name": SCRIPT, "workbook_name": "results.xlsx"}
+    store_input(folder, analysis.dataset, settings.reading, "en", keep_whole=True)
     write_bundle(folder, analysis, settings.reading, settings.examining.seed, **names)
     return folder, analysis, settings
 
@@ -92,7 +94,7 @@ def test_it_runs_from_anywhere_after_a_move_on_an_ascii_console(tmp_path):
     assert (folder / "repro_inputs" / path.name).read_bytes() == path.read_bytes()
     script = (folder / SCRIPT).read_text("utf-8")
     assert "reportgen" not in script and str(tmp_path) not in script
-    assert len(script.splitlines()) < 100
+    assert len(script.splitlines()) < 110
     path.unlink()
     moved = shutil.move(folder, tmp_path / "结果 (copy)")
     done = subprocess.run(

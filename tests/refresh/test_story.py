@@ -218,5 +218,5 @@ def test_a_failed_write_leaves_nothing_behind(results, tmp_path, monkeypatch):
 
     monkeypatch.setattr(zipfile.ZipFile, "writestr", full_disk)
     arguments = (results[0] / "report.docx", results[1], "-o", tmp_path / "new.docx")
-    assert "No space left" in reportgen("refresh", *arguments, status=1).stderr
+    assert "the disk is full" in reportgen("refresh", *arguments, status=1).stderr
     assert list(tmp_path.iterdir()) == []

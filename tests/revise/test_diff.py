@@ -7,14 +7,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 
+from reportgen.progress import watching
 from reportgen.revise.diff import Change, Snapshot, compare
 from reportgen.revise.events import ClusterEvent
-from reportgen.revise.names import follow_names
+from reportgen.revise.names import follow_names, follow_numbers
+from reportgen.revise.summary import comparison_messages
+from tests.revise.folders import Notices, facts
+from tests.support import keys_of
 
 
 def snapshot(labels, **fields):
     ids = [f"s{row}" for row in range(len(labels))]
-    plain = Snapshot({}, {}, {}, ids, np.array(labels), ("x",), np.zeros((len(labels), 1)))
+    numbers, values = np.arange(max(labels) + 1) + 1, np.zeros((len(labels), 1))
+    plain = Snapshot({}, {}, {}, ids, np.array(labels), numbers, ("x",), values)
     return replace(plain, **fields)
 
 
@@ -69,7 +74,7 @@ def test_samples_are_matched_by_id_not_by_row():
 def test_results_that_share_no_id():
     comparison = compare(snapshot([0, 0], ids=["a", "b"]), snapshot([0, 0], ids=["c", "d"]))
     assert comparison.ari is None
-    assert "share no ID" in comparison.lines(short=True)[-1]
+    assert comparison_messages(comparison)[-1].key == "diff.no_shared_id"
     assert follow_names({0: "A"}, comparison)[0] == {}
 
 
@@ -106,38 +111,93 @@ def test_words_and_json():
     )
     new = snapshot([0] * 6, settings={"eps": 1.0}, metrics={"n": 6, "silhouette": None})
     comparison = compare(old, new)
-    assert comparison.lines(short=False) == [
-        "Settings:",
-        "  eps: 0.3 -> 1",
-        "Data: unchanged",
-        "Metrics:",
-        "  silhouette: 0.667 -> (none)",
-        "Clusters:",
-        "  clusters 0 (n = 2), 1 (n = 3) merged into cluster 0 (n = 6)",
-        "Adjusted Rand index: 0.000 on 6 shared samples",
-        "Moved: 3 samples",
-        "  s0: old cluster 0 -> new cluster 0",
-        "  s1: old cluster 0 -> new cluster 0",
-        "  s5: noise -> new cluster 0",
+    messages = comparison_messages(comparison)
+    said = facts(messages)
+    assert said[:3] == [
+        ("diff.heading.settings", {}),
+        ("diff.change", {"name": "eps", "old": 0.3, "new": 1}),
+        ("diff.unchanged.data", {}),
     ]
-    assert comparison.lines(short=True) == comparison.lines(short=False)[:-3]
+    assert (said[4][1]["old"], said[4][1]["new"].key) == (0.667, "diff.no_value")
+    key, merge = said[6]
+    assert key == "diff.event.merged"
+    assert [each.values for each in merge["old"].items] == [
+        {"number": 1, "size": 2},
+        {"number": 2, "size": 3},
+    ]
+    assert said[7:9] == [("diff.ari", {"ari": 0, "count": 6}), ("diff.moved", {"count": 3})]
+    # Number 1 now belongs to the cluster that was 2, so a bare "1 -> 1" would mislead.
+    assert facts([said[9][1]["old"], said[9][1]["new"]]) == [
+        ("diff.cluster", {"number": 1}),
+        ("diff.renumbered_cluster", {"number": 1, "former": 2}),
+    ]
+    assert comparison_messages(comparison, short=True) == messages[:-3]
     as_json = json.loads(json.dumps(comparison.as_json()))
     assert as_json["metrics"] == [{"key": "silhouette", "old": 2 / 3, "new": None}]
-    assert as_json["moved"][-1] == {"id": "s5", "old": -1, "new": 0}
+    assert as_json["moved"][-1] == {
+        "id": "s5",
+        "old": -1,
+        "new": 0,
+        "old_cluster": None,
+        "new_cluster": 1,
+    }
+
+
+def test_a_changed_verdict():
+    old, new = (snapshot([0, 1], verdict=verdict) for verdict in ("typology", "distinct"))
+    comparison = compare(old, new)
+    assert comparison.as_json()["verdict"] == {
+        "key": "verdict",
+        "old": "typology",
+        "new": "distinct",
+    }
+    assert "diff.verdict" in keys_of(comparison_messages(comparison, short=True))
+    assert compare(old, old).verdict is compare(old, snapshot([0, 1])).verdict is None
+
+
+def test_a_metric_that_format_1_lacks_is_no_change():
+    old = snapshot([0], metrics={"n": 1}, format=1)
+    new = snapshot([0], metrics={"n": 2, "davies_bouldin": 0.5})
+    assert compare(old, new).metrics == (Change("n", 1, 2),)
+
+
+def test_serial_numbers_filled_down_again_are_not_taken_for_ids():
+    values = np.array([[1.0], [2], [3], [10], [11]])
+    old = snapshot([0, 0, 0, 1, 1], ids=list("12345"), values=values)
+    new = snapshot([0, 0, 1, 1], ids=list("1234"), values=values[1:])
+    comparison = compare(old, new)
+    assert (comparison.data.removed_ids, len(comparison.data.cells)) == (("1",), 0)
+    corrected = compare(old, replace(old, values=values + np.eye(5, 1)))
+    assert (corrected.matched_by, list(corrected.data.cells)) == ("id", [("1", "x", 1, 2)])
+
+
+@pytest.mark.parametrize(
+    ("triples", "numbers"),
+    [
+        ([(0, 1, 5), (1, 0, 9)], [2, 1]),
+        ([(0, 2, 6), (0, 0, 4), (1, 1, 5)], [3, 2, 1]),  # the larger part of a split keeps it
+        ([(0, 0, 5), (1, -1, 5), (2, 1, 5)], [1, 2]),  # there is no 3 any more
+        ([(0, -1, 5), (1, 0, 5), (-1, 1, 5)], [2, 1]),
+    ],
+)
+def test_a_cluster_keeps_its_number_where_the_count_allows(triples, numbers):
+    assert follow_numbers(flows(*triples)).tolist() == numbers
 
 
 def test_an_id_cannot_command_the_terminal():
     old, new = (snapshot([label], ids=["a\x1b[2J\n"]) for label in (0, -1))
-    assert compare(old, new).lines(short=False)[-1] == r"  a\x1b[2J\n: old cluster 0 -> noise"
+    assert r"a\x1b[2J\n" in str(comparison_messages(compare(old, new))[-1])
 
 
 def test_names_follow_kept_clusters_and_no_others():
     comparison = flows((0, 3, 9), (1, 0, 5), (1, 1, 5), (2, 2, 9), (3, 2, 4), (4, -1, 5))
-    carried, lost = follow_names(dict(zip([0, 1, 2, 4, 7], "ABCDE", strict=True)), comparison)
-    assert carried == {3: "A"}
-    fates = [(name, label, event.kind) for name, label, event in lost]
-    assert fates[:3] == [("B", 1, "split"), ("C", 2, "merged"), ("D", 4, "vanished")]
-    assert lost[3].line() == "The name 'E' is not carried over: there was no cluster 7."
+    notices = Notices()
+    with watching(notices):
+        carried, lost = follow_names(dict(zip([0, 1, 2, 4, 7], "ABCDE", strict=True)), comparison)
+    assert (carried, lost) == ({3: "A"}, ["B", "C", "D"])
+    assert notices.messages[0].values == {"name": "E", "label": 7}
+    fates = [each.further[0].key for each in notices.messages[1:]]
+    assert fates == ["diff.event.split", "diff.event.merged", "diff.event.vanished"]
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,17 @@
 
 from pathlib import Path
 
+import numpy as np
+import pytest
 from pypdf import PdfReader
 
 import reportgen
-from tests.support import BLOBS, docx_text, html_text, records, run, sheets, write_table
+from reportgen.messages import LANGUAGES
+from reportgen.revise.diff import compare
+from reportgen.revise.note import ChangeNote
+from reportgen.settings import Writing
+from tests.revise.test_diff import snapshot
+from tests.support import BLOBS, docx_text, html_text, prose, records, run, sheets, write_table
 
 OPTIONS = {"lang": "en", "brief": True, "engine": "pandoc"}
 
@@ -34,6 +41,30 @@ def test_corrected_data_is_described(tmp_path):
     assert "adds 1 sample: “S6”" in text
     assert "for sample “S0”, “x1” went from 0 to 0.5" in text
     assert "None of the 6 samples in both results has moved" in text
+
+
+def note_on(comparison, lang):
+    return prose(ChangeNote(comparison, Writing(lang=lang), {0: "甲"}, {}, ["甲"]).markdown())
+
+
+def test_exactly_the_samples_that_moved_are_listed():
+    # Clusters 1 and 2 merge, so 3 becomes 2, and s6 joins it from the old 2.
+    old = snapshot([0] * 4 + [1] * 4 + [2] * 4, verdict="distinct")
+    new = snapshot([0] * 6 + [1, 0] + [1] * 4, verdict="typology")
+    text = note_on(compare(old, new), "en")
+    moves = text.partition("| From | To |")[2].splitlines()[2:4]
+    assert moves == [
+        "| Cluster 2 | Cluster 2 (formerly 3) | 1 | s6 |",
+        "| Cluster 2 | Cluster 1 | 3 | s4, s5 and s7 |",
+    ]
+    assert "The conclusion has changed" in text
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_a_long_list_is_cut_short(lang):
+    old = snapshot(np.arange(3000) % 30, format=1, verdict="none")
+    new = snapshot(np.arange(3000) // 200, verdict="typology")
+    assert len(note_on(compare(old, new), lang)) < 4500
 
 
 def test_names_in_a_results_settings_file_follow_their_clusters_under_run_too(tmp_path):

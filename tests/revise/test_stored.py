@@ -1,4 +1,5 @@
 import json
+from contextlib import contextmanager
 
 import numpy as np
 import pytest
@@ -10,12 +11,20 @@ from reportgen.outputs.manifest import write_manifest
 from reportgen.outputs.workbook import write_workbook
 from reportgen.results import Column, Score, Table
 from reportgen.revise.stored import open_result
+from tests.support import keys_of
 
 OUTSIDE = [
     *("../outside.csv", "repro_inputs/../../outside.csv", r"..\outside.csv", "/outside.csv"),
     *("C:/outside.csv", "C:outside.csv", r"\outside.csv", r"\\server\share\outside.csv"),
     *("", ".", "a\0b"),
 ]
+
+
+@contextmanager
+def refusal(key):
+    with pytest.raises(Refusal) as raised:
+        yield
+    assert f"result.{key}" in keys_of(raised.value.problems)
 
 
 def sheet(name, **columns):
@@ -40,6 +49,8 @@ def build(folder):
         input_file="data.csv",
         workbook="book.xlsx",
         engine_versions={},
+        parameters={"eps": 0.35, "min_samples": 2},
+        cluster_numbers=[1],
     )
     return folder
 
@@ -87,17 +98,17 @@ def test_the_settings_file_may_have_been_edited(folder):
 
 
 def test_what_is_not_a_result(folder):
-    with pytest.raises(Refusal, match="does not exist"):
+    with refusal("absent"):
         open_result(folder / "absent")
-    with pytest.raises(Refusal, match="is a file"):
+    with refusal("is_file"):
         open_result(folder / "data.csv")
-    with pytest.raises(Refusal, match=r"Did you mean .*result\?"):
+    with refusal("did_you_mean"):
         open_result(folder.parent)
 
 
 def test_a_newer_format_is_refused_whatever_else_it_holds(folder):
-    (folder / "manifest.json").write_text('{"format": 2}', encoding="utf-8")
-    with pytest.raises(Refusal, match=r"format 2, newer .* Upgrade"):
+    (folder / "manifest.json").write_text('{"format": 3}', encoding="utf-8")
+    with refusal("newer"):
         open_result(folder)
 
 
@@ -108,11 +119,12 @@ def test_a_newer_format_is_refused_whatever_else_it_holds(folder):
 )
 def test_a_malformed_manifest(folder, content):
     (folder / "manifest.json").write_bytes(content)
-    with pytest.raises(Refusal, match="damaged"):
+    with refusal("damaged"):
         open_result(folder)
 
 
 KEYS = ["format", "input", "workbook", "settings", "metrics", "estimates", "versions", "files"]
+KEYS += ["parameters", "cluster_numbers", "verdict", "numbered_in"]
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(),
     lambda inner: (
@@ -137,7 +149,7 @@ def test_any_manifest_opens_or_is_refused(tmp_path_factory, key, value):
 @pytest.mark.parametrize("key", ["input", "workbook", "files"])
 def test_no_path_in_the_manifest_leads_out(folder, key, path):
     amend(folder, **{key: {path: "0"} if key == "files" else path})
-    with pytest.raises(Refusal, match="outside the folder"):
+    with refusal("path_leads_out"):
         open_result(folder)
 
 
@@ -145,10 +157,10 @@ def test_no_path_in_the_manifest_leads_out(folder, key, path):
 @pytest.mark.parametrize("key", ["reference_doc", "reference-doc", "csl", "templates"])
 def test_no_path_in_the_settings_leads_out(folder, key, path):
     (folder / "reportgen.toml").write_text(f"{key} = '{path}'", encoding="utf-8")
-    with pytest.raises(Refusal, match="outside the folder"):
+    with refusal("path_leads_out"):
         open_result(folder).current_settings()
     amend(folder, settings={key: path})
-    with pytest.raises(Refusal, match="outside the folder"):
+    with refusal("path_leads_out"):
         open_result(folder)
 
 
@@ -156,14 +168,14 @@ def test_no_path_in_the_settings_leads_out(folder, key, path):
 def test_a_linked_file_is_not_followed(folder, name, link):
     (folder / name).unlink(missing_ok=True)
     link(folder / name, folder.parent / "outside.csv")
-    with pytest.raises(Refusal, match="a link"):
+    with refusal("path_leads_out"):
         open_result(folder).current_settings()
 
 
 def test_a_linked_folder_is_not_followed(folder, link):
     link(folder / "inputs", folder.parent)
     amend(folder, input="inputs/outside.csv")
-    with pytest.raises(Refusal, match="a link"):
+    with refusal("path_leads_out"):
         open_result(folder)
 
 
@@ -179,17 +191,17 @@ def test_a_link_deep_in_the_templates_is_not_followed(folder, link):
 @pytest.mark.parametrize(
     ("table", "problem"),
     [
-        (sheet("Labels", id=["7", "7", "b"], label=[0, 0, 0]), "repeats the ID '7'"),
-        (sheet("Labels", id=["7", "c", "b"], label=[0, 0, 0]), "different IDs"),
-        (sheet("Labels", id=["7", "001", "b"], label=[0, "x", 0]), "not all numbers"),
-        (sheet("Labels", id=["7", "001", "b"], label=[0, 1e12, 0]), "no cluster's number"),
-        (sheet("Labels", id=["7", "001", "b"], group=np.zeros(3)), "no column 'label'"),
-        (sheet("Renamed", id=["7"], label=[0]), "no Labels sheet"),
+        (sheet("Labels", id=["7", "7", "b"], label=[0, 0, 0]), "repeated_id"),
+        (sheet("Labels", id=["7", "c", "b"], label=[0, 0, 0]), "other_ids"),
+        (sheet("Labels", id=["7", "001", "b"], label=[0, "x", 0]), "not_numbers"),
+        (sheet("Labels", id=["7", "001", "b"], label=[0, 1e12, 0]), "bad_label"),
+        (sheet("Labels", id=["7", "001", "b"], group=np.zeros(3)), "no_column"),
+        (sheet("Renamed", id=["7"], label=[0]), "no_sheet"),
     ],
 )
 def test_a_spoilt_labels_sheet(folder, table, problem):
     write_workbook(folder / "book.xlsx", list((SHEETS | {"Labels": table}).values()))
-    with pytest.raises(Refusal, match=problem):
+    with refusal(f"workbook.{problem}"):
         open_result(folder).snapshot()
 
 
@@ -202,5 +214,5 @@ def test_ids_that_a_spreadsheet_turned_into_numbers_still_match(folder):
 
 def test_a_damaged_workbook(folder):
     (folder / "book.xlsx").write_bytes((folder / "book.xlsx").read_bytes()[:500])
-    with pytest.raises(Refusal, match="damaged"):
+    with pytest.raises(Refusal, match=r"book\.xlsx"):
         open_result(folder).snapshot()

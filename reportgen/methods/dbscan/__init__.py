@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Dbscan(Method["DbscanFit", "DbscanEvidence"]):
     name = "dbscan"
+    distances = ("eps",)
 
     eps: float | Auto = option(0.5, Number(0, above=True, word="auto"))
     min_samples: int | Auto = option(5, whole(1, word="auto"))

@@ -19,6 +19,7 @@ LINKAGES = ("ward", "single", "complete", "average")
 @dataclass(frozen=True)
 class Hierarchical(Method["TreeFit", "TreeEvidence"]):
     name = "hierarchical"
+    distances = ("height",)
 
     linkage: str = option("ward", Choice(LINKAGES))
     clusters: int | Auto = option("auto", CLUSTER_COUNT)

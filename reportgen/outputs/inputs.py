@@ -1,0 +1,94 @@
+"""The result folder's copy of the input: the file itself, or only the part that the run used."""
+
+import csv
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from reportgen.data import read_dataset
+from reportgen.data.trimming import Trimming, trim, trimming_of
+from reportgen.errors import Refusal
+from reportgen.messages import Message
+from reportgen.outputs.workbook import write_workbook
+from reportgen.progress import without_notices
+from reportgen.results import Column, Dataset, Source, Table
+from reportgen.settings import Reading
+
+INPUTS = "repro_inputs"
+
+
+@dataclass(frozen=True)
+class StoredInput:
+    dataset: Dataset  # with the stored file as its source, and no raw column that it lacks
+    trimming: Trimming | None  # None where the file is whole
+
+    @property
+    def path(self) -> str:
+        """Relative to the result folder."""
+        return f"{INPUTS}/{self.dataset.source.name}"
+
+
+def store_input(
+    root: Path,
+    dataset: Dataset,
+    reading: Reading,
+    lang: str,
+    *,
+    keep_whole: bool = False,
+    earlier: Trimming | None = None,
+) -> StoredInput:
+    """Writes the copy into the folder `root`.
+
+    `reading` gave the dataset. `earlier` is set where that came from a trimmed copy.
+    """
+    folder = root / INPUTS
+    folder.mkdir(exist_ok=True)
+    gone = earlier.excluded if earlier else ()
+    with without_notices():
+        table = None if keep_whole else trim(dataset, reading, lang)
+        if table is None:
+            (folder / dataset.source.name).write_bytes(dataset.source.content)
+            return StoredInput(dataset, earlier)
+
+        trimming = trimming_of(dataset, [*gone, *table.gone])
+        kept = [column for column in table.columns if column]
+        blank = Column("", "mixed", [""] * len(kept[0].values))
+        # Columns that go by their letters have to stay in their places.
+        for columns in (kept, [column or blank for column in table.columns]):
+            path = _write(folder, dataset.source, columns)
+            source = _source_if_alike(path, dataset, trimming.reading(reading), lang)
+            if source:
+                return StoredInput(replace(dataset, source=source, raw=table.raw), trimming)
+    raise Refusal(Message("result.cannot_trim", name=dataset.source.name))
+
+
+def _write(folder: Path, source: Source, columns: Sequence[Column]) -> Path:
+    """A workbook stays a workbook, and text keeps its delimiter."""
+    path = folder / source.name
+    if source.format == "workbook":
+        path = path.with_suffix(".xlsx")
+        write_workbook(path, [Table(source.sheet or "Sheet1", tuple(columns))])
+        return path
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file, delimiter=source.delimiter)
+        writer.writerow(column.name for column in columns)
+        writer.writerows(zip(*(column.values for column in columns), strict=True))
+    return path
+
+
+def _source_if_alike(path: Path, original: Dataset, reading: Reading, lang: str) -> Source | None:
+    """How the copy was read, provided that it gives the original's samples."""
+    try:
+        copy = read_dataset(path, reading, lang, accepted=original.feature_names)
+    except Refusal:
+        return None
+    if np.array_equal(copy.values, original.values) and _labels(copy) == _labels(original):
+        return copy.source
+    return None
+
+
+def _labels(dataset: Dataset) -> tuple[object, ...]:
+    described = [each.name for each in dataset.descriptors]
+    return list(dataset.ids), dataset.feature_names, dataset.group_name, dataset.groups, described

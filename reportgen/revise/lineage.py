@@ -1,0 +1,115 @@
+"""What a new result takes from an earlier one: the analysis ID, and cluster numbers and names."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from reportgen.analysis import metrics
+from reportgen.config import Settings, stored_form
+from reportgen.messages import Message
+from reportgen.progress import notify
+from reportgen.results import Analysis, Dataset
+from reportgen.revise.diff import Comparison, Snapshot, compare
+from reportgen.revise.names import follow_names, follow_numbers, usable_names, with_typed_names
+from reportgen.revise.note import ChangeNote
+from reportgen.revise.rerun import check_units
+from reportgen.revise.stored import StoredResult
+
+NOT_IN_THE_ID = ("to", "engine", "keep_input", "name")
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """The result that the settings came from. Their `cluster_names` go by its labels."""
+
+    result: StoredResult
+    is_rerun: bool  # False under `run --config`
+    gave_the_data: bool = False  # the table was read from its folder
+    # The method's distances that were kept from it, which hold only in the same units.
+    distances: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Revision:
+    """A new result, as it is to be written."""
+
+    settings: Settings  # with the analysis ID, and all names under `cluster_names`
+    snapshot: Snapshot  # with the final numbers
+    note: ChangeNote | None  # for a rerun
+
+
+def revise(analysis: Analysis, settings: Settings, earlier: Earlier | None) -> Revision:
+    """Settles the ID, numbers and names of a new result."""
+    writing = settings.writing
+    snapshot = _snapshot(analysis, settings, earlier)
+    analysis_id, note = writing.analysis_id, None
+    if earlier is None:
+        names = usable_names(writing.cluster_names, len(snapshot.numbers))
+        names = with_typed_names(names, writing.name, snapshot.numbers)
+    else:
+        comparison = compare(earlier.result.snapshot(), snapshot)
+        check_units(comparison, settings, earlier.distances)
+        analysis_id = analysis_id or _inherited_id(settings, earlier, comparison)
+        if earlier.is_rerun or analysis_id:
+            snapshot = replace(snapshot, numbers=follow_numbers(comparison))
+            comparison = replace(comparison, new=snapshot)
+        if earlier.is_rerun:
+            old_numbers = earlier.result.shown_numbers
+            old_names = with_typed_names(writing.cluster_names, writing.name, old_numbers)
+            names, lost = follow_names(old_names, comparison)
+            note = ChangeNote(comparison, writing, old_names, names, lost)
+        else:
+            names, _ = follow_names(writing.cluster_names, comparison)
+            names = with_typed_names(names, writing.name, snapshot.numbers)
+    analysis_id = analysis_id or _new_id(analysis.dataset, settings)
+    settled = settings.with_writing(analysis_id=analysis_id, cluster_names=names, name=())
+    return Revision(settled, snapshot, note)
+
+
+def _snapshot(analysis: Analysis, settings: Settings, earlier: Earlier | None) -> Snapshot:
+    dataset, scores = analysis.dataset, metrics(analysis)
+    return Snapshot(
+        settings=stored_form(settings),
+        parameters=dict(analysis.clustering.parameters),
+        metrics={key: score.value for key, score in scores.items()},
+        ids=dataset.ids,
+        labels=analysis.clustering.labels,
+        numbers=analysis.clustering.numbers,
+        feature_names=dataset.feature_names,
+        values=dataset.values,
+        verdict=analysis.verdict,
+        numbered_in=_numbered_in(dataset, earlier),
+        estimated=frozenset(key for key, score in scores.items() if score.sample_size),
+    )
+
+
+def _numbered_in(dataset: Dataset, earlier: Earlier | None) -> str | None:
+    if dataset.source.id_column is not None:
+        return None
+    # A folder's copy of the input may be trimmed, and still has the rows of the first file.
+    if earlier and earlier.gave_the_data and earlier.result.is_input_intact:
+        inherited = earlier.result.numbered_in
+        if inherited:
+            return inherited
+    return hashlib.sha256(dataset.source.content).hexdigest()
+
+
+def _inherited_id(settings: Settings, earlier: Earlier, comparison: Comparison) -> str | None:
+    """The earlier result's ID, unless this is another chapter or, under `run`, other data."""
+    old = earlier.result.settings.writing
+    if not earlier.is_rerun and (comparison.data.changed or not comparison.n_shared):
+        return None
+    chapter = settings.writing.chapter
+    if old.chapter and chapter and old.chapter != chapter:
+        notify(Message("result.own_analysis", old=old.chapter, new=chapter, id=old.analysis_id))
+        return None
+    return old.analysis_id
+
+
+def _new_id(dataset: Dataset, settings: Settings) -> str:
+    """A hash of the data and the settings, since the same run must give the same bytes."""
+    stored = {k: v for k, v in stored_form(settings).items() if k not in NOT_IN_THE_ID}
+    digest = hashlib.sha256(dataset.source.content)
+    digest.update(json.dumps(stored, sort_keys=True).encode())
+    return digest.hexdigest()[:8]

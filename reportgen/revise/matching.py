@@ -1,0 +1,91 @@
+"""Finds the rows that two tables share: by their IDs, or by their values where they have none."""
+
+from collections.abc import Sequence
+from itertools import repeat
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reportgen.results import Floats, Ints
+
+Rows = tuple[Ints, Ints]  # positions in the old table, and in the new one in ascending order
+Keys = NDArray[np.uint64]
+
+LEAST_FOUND = 0.5  # of the smaller table; with fewer, a match may be chance
+LEAST_DISTINCT = 0.9  # the share of different rows at which values tell the samples apart
+
+
+def shared_rows(old: Sequence[str], new: Sequence[str]) -> Rows:
+    """The positions of the names that both lists hold."""
+    if list(old) == list(new):
+        return np.arange(len(old)), np.arange(len(new))
+    position = dict(zip(old, range(len(old)), strict=True))
+    found = np.fromiter(map(position.get, new, repeat(-1)), dtype=np.int64, count=len(new))
+    return _rows(found)
+
+
+def rows_by_values(old: Floats, new: Floats, *, has_all_features: bool) -> Rows | None:
+    """The rows with equal values, or with one corrected value; None where too few are found.
+
+    Equal rows are paired in order. They can stand for each other only if no feature was left out
+    of the comparison, which `has_all_features` says.
+    """
+    if not old.size or not new.size:
+        return None
+    old_cells, new_cells = _cell_keys(old), _cell_keys(new)
+    old_keys, new_keys = old_cells.sum(axis=1), new_cells.sum(axis=1)
+    is_ambiguous = len(np.unique(old_keys)) < LEAST_DISTINCT * len(old)
+    if is_ambiguous and not has_all_features and not np.array_equal(old_keys, new_keys):
+        return None
+
+    found = np.full(len(new), -1)
+    old_rows, new_rows = _common(_numbered(old_keys), _numbered(new_keys))
+    found[new_rows] = old_rows
+    for column in range(old.shape[1]):
+        if old.shape[1] == 1 or np.count_nonzero(found >= 0) == min(len(old), len(new)):
+            break
+        old_rest, new_rest = old_keys - old_cells[:, column], new_keys - new_cells[:, column]
+        old_free = np.setdiff1d(_unrepeated(old_rest), found)
+        new_free = np.intersect1d(_unrepeated(new_rest), np.flatnonzero(found < 0))
+        old_rows, new_rows = _common(old_rest[old_free], new_rest[new_free])
+        found[new_free[new_rows]] = old_free[old_rows]
+    if np.count_nonzero(found >= 0) < LEAST_FOUND * min(len(old), len(new)):
+        return None
+    return _rows(found)
+
+
+def _rows(found: Ints) -> Rows:
+    """From the old position of each new row, which is −1 where it has none."""
+    return found[found >= 0], np.flatnonzero(found >= 0)
+
+
+def _cell_keys(values: Floats) -> Keys:
+    """A hash of each value and its column. A row's key is their sum, so one can be taken out."""
+    bits = (values + 0.0).view(np.uint64)  # the addition turns −0 into 0
+    columns = np.arange(1, values.shape[1] + 1, dtype=np.uint64)
+    return _scrambled(_scrambled(bits) + columns)
+
+
+def _scrambled(keys: Keys) -> Keys:
+    """The mixing step of SplitMix64."""
+    keys = (keys ^ (keys >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    keys = (keys ^ (keys >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return keys ^ (keys >> np.uint64(31))
+
+
+def _numbered(keys: Keys) -> Keys:
+    """Distinct keys: each has the count of its earlier copies added."""
+    order = np.argsort(keys, kind="stable")
+    copies = np.empty_like(keys)
+    copies[order] = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])
+    return keys + copies
+
+
+def _unrepeated(keys: Keys) -> Ints:
+    _, positions, counts = np.unique(keys, return_index=True, return_counts=True)
+    return positions[counts == 1]
+
+
+def _common(old: Keys, new: Keys) -> tuple[Ints, Ints]:
+    _, old_rows, new_rows = np.intersect1d(old, new, return_indices=True)
+    return old_rows, new_rows

@@ -1,0 +1,120 @@
+"""The settings of a rerun: which of the old result's carry over, and which cannot."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from reportgen.config import OPTIONS, Settings, flat_values
+from reportgen.errors import Refusal, closest
+from reportgen.messages import Mend, Message
+from reportgen.options import flag_of, options_of
+from reportgen.revise.diff import Comparison
+from reportgen.revise.matching import shared_rows
+from reportgen.revise.stored import StoredResult
+from reportgen.revise.units import other_units
+from reportgen.settings import Preparing
+
+# The options that change the scale of the points, and so what a distance means.
+SCALING = tuple(name for name in options_of(Preparing) if name not in ("metric", "p"))
+
+
+def starting_settings(previous: StoredResult) -> Settings:
+    """The folder's settings file as it is now, with an analysis ID only if that was edited."""
+    settings = previous.current_settings().with_writing(out=previous.folder.parent)
+    if settings.writing.analysis_id == previous.settings.writing.analysis_id:
+        return settings.with_writing(analysis_id=None)
+    return settings
+
+
+def for_new_file(settings: Settings, file: Path | None) -> Settings:
+    """The settings without what only described the old file. `file` is None for a DataFrame."""
+    sheet = settings.reading.sheet
+    if sheet not in _sheet_names(file):
+        sheet = None
+    reading = replace(settings.reading, sheet=sheet, header_row=None, encoding=None, decimal=None)
+    return replace(settings, reading=reading)
+
+
+def _sheet_names(file: Path | None) -> list[str]:
+    if file is not None and file.is_file():
+        with suppress(CalamineError, OSError), CalamineWorkbook.from_path(file) as book:
+            return [*book.sheet_names, *(name.strip() for name in book.sheet_names)]
+    return []
+
+
+def with_exclusions(
+    settings: Settings, before: Settings, changed: Collection[str], include: Sequence[str]
+) -> Settings:
+    """`settings`, in which no column is a feature that was not one `before`, unless asked for.
+
+    `changed` names the options that were given, and `include` the columns to take back.
+    """
+    reading, earlier = settings.reading, before.reading
+    for name in include:
+        if name not in earlier.exclude:
+            problem = Message("result.rerun.not_excluded", name=name)
+            raise Refusal(problem.then(closest(name, earlier.exclude)))
+    if "feature" in changed:
+        return settings
+    excluded = [*earlier.exclude, *reading.exclude]
+    if not reading.feature:
+        in_use = {*_other_roles(settings), reading.id_column}
+        excluded += [name for name in _other_roles(before) if name not in in_use]
+    exclude = tuple(name for name in dict.fromkeys(excluded) if name not in include)
+    feature = (*reading.feature, *include) if reading.feature else ()
+    return replace(settings, reading=replace(reading, exclude=exclude, feature=feature))
+
+
+def _other_roles(settings: Settings) -> list[str]:
+    """The columns that are used, but not as features or IDs."""
+    reading = settings.reading
+    selecting = [re.split("[=＝]", condition)[0] for condition in reading.where]
+    return [name for name in (reading.group, reading.period, *reading.describe, *selecting) if name]
+
+
+def inherited_distances(
+    settings: Settings, recorded: Settings, changed: Collection[str]
+) -> dict[str, float]:
+    """The method's distances, such as a radius, that come from the old result unasked."""
+    old, new = flat_values(recorded), flat_values(settings)
+    return {
+        name: new[name]
+        for name in settings.method.distances
+        if name not in changed and isinstance(new[name], float) and new[name] == old.get(name)
+    }
+
+
+def check_scaling(settings: Settings, recorded: Settings, distances: Mapping[str, float]) -> None:
+    """Refuses to keep a distance where the scaling has changed."""
+    old, new = flat_values(recorded), flat_values(settings)
+    flags = [flag_of(name) for name in SCALING if old.get(name) != new.get(name)]
+    if flags and distances:
+        _refuse_distances([Message("result.rerun.other_scaling", options=flags)], distances)
+
+
+def check_units(found: Comparison, settings: Settings, distances: Mapping[str, float]) -> None:
+    """Refuses to keep a distance where unscaled data has come in other units."""
+    if settings.preparing.normalization != "none" or not distances:
+        return
+    old, new = found.old, found.new
+    old_columns, new_columns = shared_rows(old.feature_names, new.feature_names)
+    names = [new.feature_names[column] for column in new_columns]
+    causes = other_units(names, old.values[:, old_columns], new.values[:, new_columns])
+    if causes:
+        _refuse_distances(causes, distances)
+
+
+def _refuse_distances(causes: list[Message], distances: Mapping[str, float]) -> None:
+    problems = list(causes)
+    options: list[Mend] = []
+    for name, value in distances.items():
+        mend = (OPTIONS[name].instead_of or name, "auto")
+        problems.append(
+            Message("result.rerun.stale_distance", option=flag_of(name), value=value, mend=[mend])
+        )
+        options.append(mend)
+    raise Refusal(*problems, options=options)

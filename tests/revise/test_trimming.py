@@ -1,0 +1,142 @@
+"""A result folder holds only the columns and the sheet that its run used."""
+
+import runpy
+import zipfile
+
+import openpyxl
+import pytest
+
+from reportgen import pipeline
+from reportgen.outputs.inputs import store_input
+from reportgen.revise.stored import open_result
+from tests.revise.folders import LINE, diff, manifest, refused, reportgen, rerun, run_on
+from tests.support import settings_of, sheets
+
+SECRET = "Zq机密"
+X = [0, 1, 2, 10, None, 12, 11, 30]
+
+
+def everything_in(folder):
+    """The bytes of every file, and of every part of an archive."""
+    found = []
+    for path in filter(lambda path: path.is_file(), folder.rglob("*")):
+        found.append(path.read_bytes())
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                found += map(archive.read, archive.namelist())
+    return b"".join(found)
+
+
+@pytest.fixture(scope="module")
+def workbook(tmp_path_factory):
+    book = openpyxl.Workbook()
+    book.properties.creator = SECRET
+    book.active.append([f"{SECRET} survey"])
+    book.active.append(["id", "姓名", "x", "wave"])
+    for number, x in enumerate(X):
+        book.active.append([number + 1, f"{SECRET}{number}", x, "a" if number < 7 else "b"])
+        book.active.cell(number + 3, 1).number_format = "000"
+    book.create_sheet("private").append([SECRET])
+    book["private"].sheet_state = "hidden"
+    path = tmp_path_factory.mktemp("trimmed") / "survey.xlsx"
+    book.save(path)
+    return path
+
+
+OPTIONS = (*LINE, "--exclude", "姓名", "--where", "wave=a", "--missing", "drop", "--brief")
+
+
+@pytest.fixture(scope="module")
+def trimmed(workbook):
+    return run_on(workbook, *OPTIONS)
+
+
+def test_nothing_else_is_in_the_folder(trimmed):
+    assert SECRET.encode() not in everything_in(trimmed)
+    assert sheets(trimmed)["RawData"][:2] == [["id", "x", "wave"], ["001", 0, "a"]]
+
+
+def test_it_verifies_and_reproduces(trimmed):
+    reportgen("verify", trimmed)
+    runpy.run_path(str(trimmed / "repro_dbscan.py"), run_name="__main__")
+
+
+def test_a_rerun_writes_the_same_chapter(trimmed):
+    def chapter(folder):
+        stamp = folder.name[-15:]
+        return (folder / "report.qmd").read_text(encoding="utf-8").replace(stamp, "")
+
+    again = rerun(rerun(trimmed))
+    assert chapter(again) == chapter(trimmed)
+    assert manifest(again)["trimming"] == manifest(trimmed)["trimming"]
+
+
+def test_a_rerun_can_select_and_fill_other_rows(trimmed):
+    new = rerun(trimmed, "--where", "wave=a", "--where", "wave=b", "--missing", "zero")
+    assert diff(trimmed, new)["data"]["added_ids"] == ["005", "008"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [("--include", "姓名"), ("--group", "姓名"), ("--sheet", "private"), ("--keep-input",)],
+)
+def test_asking_for_what_is_not_there_names_data(trimmed, options):
+    assert refused("rerun", trimmed, *options)["problems"][-1]["key"] == "result.trimmed"
+
+
+def test_keep_input_keeps_the_whole_file(workbook, trimmed):
+    whole = run_on(workbook, *OPTIONS, "--keep-input")
+    assert open_result(whole).input_path.read_bytes() == workbook.read_bytes()
+    assert sheets(whole)["RawData"][0] == ["id", "姓名", "x", "wave"]
+    assert (
+        manifest(whole)["settings"]["analysis_id"] == manifest(trimmed)["settings"]["analysis_id"]
+    )
+    assert SECRET.encode() not in everything_in(rerun(whole, "--no-keep-input"))
+
+
+def stored_copy(path, **options):
+    settings = settings_of(**options)
+    stored = store_input(path.parent, pipeline.read(path, settings), settings.reading, "en")
+    return path.parent / stored.path
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        ("Title\nid,x\na,1\nb,2\n", {}, "Title\nid,x\na,1\nb,2\n"),
+        ("id;x;p\na;1,5;u\nb;2,5;v\n", {"exclude": "p"}, "id;x\na;1,5\nb;2,5\n"),
+        ("p,x\nu,1\nv,\nw,3\n", {"exclude": "p", "missing": "drop"}, "x\n1\nNA\n3\n"),
+        ("a,7,1\nb,9,2\n", {"header_row": "none", "exclude": "B"}, ",,\na,,1\nb,,2\n"),
+        (
+            "id,p,x\n1,u,1\n2,v,2\n,合计,3\n",
+            {"exclude": "p", "totals": "drop"},
+            "id,p,x\n1,,1\n2,,2\n,合计,3\n",
+        ),
+    ],
+    ids=["whole", "decimal commas", "blank sample", "no header", "total"],
+)
+def test_the_copy_of_a_text_file(tmp_path, text, options, expected):
+    (tmp_path / "t.csv").write_text(text, encoding="utf-8")
+    assert stored_copy(tmp_path / "t.csv", **options).read_text(encoding="utf-8-sig") == expected
+
+
+def test_empty_sheets_are_no_reason_to_trim(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["id", "x"], ["a", 1], ["b", 2]):
+        book.active.append(row)
+    book.create_sheet("Sheet2")
+    book.save(tmp_path / "t.xlsx")
+    assert stored_copy(tmp_path / "t.xlsx").read_bytes() == (tmp_path / "t.xlsx").read_bytes()
+
+
+def test_the_script_replaces_only_its_own_untouched_workbook(result):
+    def reproduce():
+        runpy.run_path(str(result / "repro_dbscan.py"), run_name="__main__")
+        return (result / "dbscan_repro.xlsx").stat().st_mtime_ns
+
+    assert reproduce() != reproduce()
+    book = openpyxl.load_workbook(result / "dbscan_repro.xlsx")
+    book.active["H1"] = "my note"
+    book.save(result / "dbscan_repro.xlsx")
+    reproduce()
+    assert openpyxl.load_workbook(result / "dbscan_repro.xlsx").active["H1"].value == "my note"
