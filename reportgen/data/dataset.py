@@ -10,7 +10,7 @@ from reportgen.data.descriptors import descriptors_of, groups_of
 from reportgen.data.grid import Cell
 from reportgen.data.notices import report
 from reportgen.data.numbers import read_numbers
-from reportgen.data.panels import panel_of, row_ids, unit_means
+from reportgen.data.panels import panel_of, period_labels, row_ids, unit_means
 from reportgen.data.samples import Samples
 from reportgen.results import Column, Dataset, Floats, Source
 
@@ -73,7 +73,7 @@ def _stored_text(cell: Cell) -> str:
 def _stored_labels(samples: Samples, column: int) -> list[str]:
     """What the reproduction script reads where the user saw `table.labels`."""
     _, cells = samples.table.unmerged(column)
-    return list(map(_stored_text, cells))
+    return [cell if type(cell) is str else _stored_text(cell) for cell in cells]
 
 
 def _source(samples: Samples) -> Source:
@@ -91,7 +91,11 @@ def _source(samples: Samples) -> Source:
             codes[column] = tuple(dict.fromkeys(met))
     if samples.is_missing.any():
         marks = marks or {""}  # so that the script deals with blanks, though all were codes
-    naming = [column for column in (roles.id, roles.period) if column is not None]
+    naming = {}  # the columns that the IDs are made of, as the user sees them
+    if roles.id is not None:
+        naming[roles.id] = samples.ids
+    if roles.period is not None:
+        naming[roles.period] = period_labels(table, roles.period)
     labelling = dict.fromkeys([*naming, *roles.where])
     return replace(
         table.grid.source,
@@ -99,7 +103,7 @@ def _source(samples: Samples) -> Source:
         has_empty_rows=len(table.all_rows) < len(rows),
         total_rows=tuple(table.rows[~samples.is_sample].tolist()),
         id_column=roles.id,
-        ids_are_stored=all(_stored_labels(samples, c) == table.labels(c) for c in naming),
+        ids_are_stored=all(_stored_labels(samples, c) == naming[c] for c in naming),
         feature_columns=roles.features,
         used_columns=tuple(roles.used),
         period_column=roles.period,

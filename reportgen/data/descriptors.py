@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from reportgen.data.contents import magnitudes
+from reportgen.data.display import without_point
 from reportgen.data.grid import UNCALCULATED
 from reportgen.data.numbers import is_missing
 from reportgen.data.order import natural_order
@@ -113,14 +114,12 @@ def _category_labels(samples: Samples, column: int) -> list[str]:
     """The kept rows' categories. Among numbers, any mark for a blank is one."""
     numbers, labels = samples.numbers[column], samples.table.labels(column)
     is_code = np.isin(numbers.values, samples.codes[column])
-    tidied = {}
-    for label in set(labels):
+    tidied = {label: without_point(label) for label in set(labels)}
+    for label in tidied:
         if label.lower() in UNANSWERED or (not numbers.unreadable and is_missing(label)):
             tidied[label] = ""
-        elif re.fullmatch(r"-?\d+\.0", label):
-            tidied[label] = label[:-2]  # pandas writes whole numbers so, beside blanks
     rows = np.flatnonzero(samples.is_kept).tolist()
-    return ["" if is_code[row] else tidied.get(labels[row], labels[row]) for row in rows]
+    return ["" if is_code[row] else tidied[labels[row]] for row in rows]
 
 
 def _by_sample(labels: Sequence[str], panel: Panel | None) -> list[str]:

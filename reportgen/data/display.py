@@ -58,6 +58,13 @@ def shown(cell: Cell, number_format: str = "") -> str:
     return str(cell)
 
 
+def without_point(label: str) -> str:
+    """2020 for 2020.0, as pandas writes the whole numbers of a column that has blanks."""
+    if label.endswith(".0") and label[:-2].lstrip("-").isdigit():
+        return label[:-2]
+    return label
+
+
 def _general(number: float) -> str:
     """In full, where Excel would show a long whole number as 1.1E+17."""
     if number % 1 == 0:

@@ -14,6 +14,7 @@ NINES = [10.0**digits - 1 for digits in range(2, 10)]
 HIGH_CODES = [*NINES, 97, 98, 997, 998, 9997, 9998, 888, 8888, 999.9, 999.99, 9999.9, 32766, 32767]
 LOW_CODES = [-code for code in (*HIGH_CODES, 88, 99.9, 99.99, 32768)]
 SMALL_CODES = range(-9, 0)
+ANY_CODE = {9, *HIGH_CODES, *LOW_CODES, *SMALL_CODES}
 FEWEST_OTHERS = 8  # with fewer ordinary values, nothing can be said to stand out
 LONGEST_SCALE = 10
 PRICE_NAME = re.compile("[价價]|金[额額]|[费費]用?$|price|cost|fee|fare|amount", re.IGNORECASE)
@@ -56,6 +57,8 @@ def code_problems(samples: Samples, columns: Sequence[int]) -> Iterator[Message]
 
 def likely_codes(values: Floats, name: str) -> list[float]:
     """The values of a column that are customary codes, and lie well outside its other values."""
+    if not len(values) or not ANY_CODE & {values.min(), values.max()}:
+        return []
     low = _low_codes(values)
     high = _high_codes(values[~np.isin(values, low)], name)
     return low + high

@@ -7,11 +7,13 @@ from datetime import date
 import numpy as np
 
 from reportgen.data.columns import CODE_NAME
+from reportgen.data.display import without_point
 from reportgen.data.grid import Cell
 from reportgen.data.header import is_label
 from reportgen.data.ids import places_of, repeats
 from reportgen.data.order import natural_order
 from reportgen.data.samples import Samples
+from reportgen.data.table import FoundTable
 from reportgen.messages import Mend, Message, typed
 from reportgen.results import Floats, Ints, Panel
 
@@ -55,7 +57,7 @@ def _holds_periods(name: str, cells: Sequence[Cell]) -> bool:
 def _unit_column(samples: Samples, period: int) -> int | None:
     """The first column of names or codes that has each of its values once in each period."""
     table, ids = samples.table, samples.roles.id
-    periods = table.labels(period)
+    periods = period_labels(table, period)
     count, n_periods = len(periods), len(set(periods))
     if not 1 < n_periods <= 0.75 * count:
         return None
@@ -81,7 +83,7 @@ def _unit_column(samples: Samples, period: int) -> int | None:
 def unasked_panel(samples: Samples, unit: int, period: int) -> Message:
     """The refusal of a panel, with the user's three choices."""
     table, handle = samples.table, samples.finder.handle
-    periods = natural_order(filter(None, table.labels(period)))
+    periods = natural_order(filter(None, period_labels(table, period)))
     is_default = samples.reading.id_column is None and table.columns[:2] == [period, unit]
     ids: list[Mend] = []
     if unit != samples.roles.id and not is_default:
@@ -103,7 +105,7 @@ def panel_problems(samples: Samples, period: int) -> Iterator[Message]:
     """What keeps each row from being one unit in one period."""
     table, unit = samples.table, samples.roles.id
     rows = np.flatnonzero(samples.is_kept).tolist()
-    periods = table.labels(period)
+    periods = period_labels(table, period)
     n_units = len({samples.ids[row] for row in rows})
     has_one_row_each = n_units == len(rows) and len({periods[row] for row in rows}) > 1
     if unit is None or unit == period or (has_one_row_each and not samples.request.new_samples):
@@ -125,6 +127,11 @@ def panel_problems(samples: Samples, period: int) -> Iterator[Message]:
         yield Message("data.too_few", count=n_units)
 
 
+def period_labels(table: FoundTable, column: int) -> list[str]:
+    """Each row's period."""
+    return list(map(without_point, table.labels(column)))
+
+
 def row_ids(units: Sequence[str], periods: Sequence[str]) -> list[str]:
     """The IDs of a panel's rows, such as 北京 (2020)."""
     return [f"{unit} ({period})" for unit, period in zip(units, periods, strict=True)]
@@ -136,7 +143,7 @@ def panel_of(samples: Samples) -> Panel | None:
     if column is None:
         return None
     rows = np.flatnonzero(samples.is_kept).tolist()
-    labels = table.labels(column)
+    labels = period_labels(table, column)
     cells = {labels[row]: table.cells[column][row] for row in reversed(rows)}
     periods = natural_order(labels[row] for row in rows)
     if len(periods) < 2:

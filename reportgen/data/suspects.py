@@ -14,7 +14,8 @@ from reportgen.results import Floats
 
 TELLING_ROWS = 10  # fewer values look like codes by chance
 PHONE_NAME = re.compile(
-    r"手[机機]|[电電][话話]|[联聯][系絡]方式|phone|mobile|\b(tel|qq)\b", re.IGNORECASE
+    r".*(手[机機]|[电電][话話]|[联聯][系絡]方式|phone|mobile|tel|qq)[ _]?([号號]|number|no\.?)?\W*",
+    re.IGNORECASE,
 )
 TOTAL_NAME = re.compile("[合总總][计計和]|total|sum", re.IGNORECASE)
 CATEGORY_NAME = re.compile(
@@ -50,7 +51,7 @@ def _kind_of_code(samples: Samples, column: int) -> str | None:
         return "year"
     are_distinct = len(least) >= 7 and len(np.unique(values)) > 0.9 * len(values)
     is_long = are_distinct and len(most) - len(least) <= 1
-    if CODE_NAME.fullmatch(name) or (is_long and PHONE_NAME.search(name)):
+    if CODE_NAME.fullmatch(name) or (is_long and PHONE_NAME.fullmatch(name)):
         return "label"
     if len(values) < TELLING_ROWS or len(samples.roles.features) == 1:
         return None
