@@ -90,6 +90,7 @@ class AnchoredText:
         self.fingerprints = {leaf: fingerprint(leaf) for leaf in leaves if leaf.tag in MATH}
 
     def covers(self, node: Element) -> bool:
+        """Whether a node lies outside the blocks that are set aside."""
         return block_of(node) not in self._set_aside
 
     def bookmarks(self) -> list[Bookmark]:
@@ -114,6 +115,7 @@ class AnchoredText:
         return self._slots.get((kind, slot), [])
 
     def first(self, kind: Kind, slot: str, part: str | None = None) -> Anchor | None:
+        """The first anchor of a slot, or of one part of it."""
         return next((a for a in self.at(kind, slot) if part in (None, a.name.part)), None)
 
     def _take(self, bookmark: Bookmark) -> None:
@@ -146,8 +148,11 @@ class AnchoredText:
             self.emptied.append(anchor)
 
     def _settle_overlap(self, versions: list[Anchor]) -> None:
-        """A sentence and its replacement overlap where they share a formula. Whether the change
-        was accepted or rejected, the anchor of the text that is left reaches further."""
+        """Drops one of two overlapping versions of a sentence.
+
+        A sentence and its replacement overlap where they share a formula. Whether the change was
+        accepted or rejected, the anchor of the text that is left reaches further.
+        """
         if len(versions) < 2 or set(versions[-2].leaves).isdisjoint(versions[-1].leaves):
             return
         earlier, later = versions[-2:]
@@ -161,7 +166,7 @@ class AnchoredText:
 
 
 def _leave_formulas(anchor: Anchor) -> None:
-    """Word moves a bookmark that touches a formula into it."""
+    """Moves the markers out of a formula, where Word puts those that touch it."""
     for formula in anchor.start.iterancestors(*MATH):
         formula.addprevious(anchor.start)
     for formula in anchor.end.iterancestors(*MATH):

@@ -20,7 +20,7 @@ _NUMBERED = re.compile(r"\D*(\d+)")
 
 
 class Clusters:
-    """Made before the first edit, to see where the student has written."""
+    """The clusters' paragraphs and rows that held the student's words before the first edit."""
 
     def __init__(self, job: Job) -> None:
         self._job = job

@@ -84,6 +84,7 @@ class Copier:
         return copy
 
     def drawing_id(self) -> str:
+        """An ID that no picture in the thesis has."""
         return str(next(self._drawing_ids))
 
     @cached_property

@@ -99,6 +99,7 @@ def _update(job: Job) -> None:
         job.bookmarks.release(anchor)
     mark_edited_formulas(job)
     mark_swapped_pictures(job)
+    # These three look at the thesis before anything in it is changed.
     numbers, gaps, clusters = Renumbering(job), Gaps(job), Clusters(job)
     plan_moves(job)
     placed = insert_new(job)

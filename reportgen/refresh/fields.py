@@ -21,6 +21,8 @@ from reportgen.refresh.ooxml import (
 
 @dataclass(eq=False)
 class Field:
+    """A field: its code, the text that it shows, all its runs, and those that show the text."""
+
     code: str = ""
     shown: str = ""
     leaves: list[Element] = field(default_factory=list)
@@ -72,6 +74,7 @@ def fields_in(leaves: Iterable[Element]) -> list[Field]:
 
 
 def field_runs(code: str, result: list[Element]) -> list[Element]:
+    """The runs of a new field around its result."""
     begin, instruction, separate, end = runs = [element("r") for _ in range(4)]
     for run, kind in ((begin, "begin"), (separate, "separate"), (end, "end")):
         run.append(element("fldChar", fldCharType=kind))

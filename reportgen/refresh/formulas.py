@@ -54,6 +54,7 @@ def fingerprint(formula: Element) -> str:
 
 
 def has_objects(formula: Element) -> bool:
+    """Whether a formula has a part, such as a fraction, that Word tracks by itself."""
     return next(formula.iter(*_OBJECTS), None) is not None
 
 
@@ -85,7 +86,7 @@ def _math_font() -> Element:
 
 
 def _inner_formulas(nodes: list[Element]) -> list[Element]:
-    """Only by text at both its ends can a sentence's anchor be told from its successor's."""
+    """The formulas with text on both sides, by which an old and a new anchor are told apart."""
     leaves = [leaf for leaf in leaves_in(nodes) if content_of(leaf)]
     return [leaf for leaf in leaves[1:-1] if leaf.tag in MATH]
 

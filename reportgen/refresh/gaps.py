@@ -15,7 +15,7 @@ from reportgen.refresh.ooxml import (
 
 
 class Gaps:
-    """Made before the first edit, to see which empty paragraphs were there for that reason."""
+    """The empty paragraphs that stood between tables before the first edit."""
 
     def __init__(self, job: Job) -> None:
         self._job = job

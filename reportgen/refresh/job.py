@@ -48,10 +48,12 @@ class Job:
         return self.fresh.first(Kind(old.name.kind), old.name.slot, part)
 
     def count(self, thing: str, how: str, number: int = 1) -> None:
+        """Counts tracked changes for the report."""
         if number:
             self.report.changes[thing, how] += number
 
     def notice(self, message: Message) -> None:
+        """Adds a notice to the report, once."""
         if message not in self.report.notices:
             self.report.notices.append(message)
 
@@ -82,6 +84,7 @@ class Job:
             self.comments.ask(old, "finding_gone", _EDITED)
 
     def remaining_text(self, node: Element) -> str:
+        """The text under a node once every change is accepted."""
         return plain_text(filter(self.track.remains, leaves_in(node)))
 
 

@@ -106,6 +106,7 @@ class KeyedTable:
         return {row.key: row for row in self.rows}
 
     def cell(self, row: str | None, column: str | None) -> Cell | None:
+        """The cell under a row key and a column key, if the table has both."""
         if row not in self.by_key or column is None or column not in self.columns:
             return None
         cells, place = self.by_key[row].cells, self.columns.index(column)
@@ -120,6 +121,7 @@ class KeyedTable:
         )
 
     def roster(self, chapter: AnchoredText, newest: str) -> Roster:
+        """The table's own roster of rows and columns."""
         pages = [page for table in self.tables for page in chapter.pages_by_table.get(table, ())]
         # Word joins a replaced table to its successor while the change is pending.
         pages = [

@@ -77,6 +77,7 @@ class Name:
 
 
 def base36(number: int, width: int) -> str:
+    """The last `width` digits of a number in base 36."""
     return "".join(DIGITS[number // 36**place % 36] for place in reversed(range(width)))
 
 

@@ -40,12 +40,14 @@ _SILENT = {RPR} | {
 
 
 def element(tag: str, **attributes: str) -> Element:
+    """A new WordprocessingML element."""
     return etree.Element(
         W + tag, {W + name: value for name, value in attributes.items()}, nsmap={"w": MAIN}
     )
 
 
 def text_run(text: str, properties: Element | None = None) -> Element:
+    """A new run of text, with a copy of the given formatting."""
     run = element("r")
     if properties is not None:
         run.append(clean_copy(properties))
@@ -54,6 +56,7 @@ def text_run(text: str, properties: Element | None = None) -> Element:
 
 
 def set_text(node: Element, text: str) -> None:
+    """Sets a text node, and keeps the spaces at its ends."""
     node.text = text
     node.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
 
@@ -76,20 +79,24 @@ def twips(node: Element | None, attribute: str) -> int:
 
 
 def remove(node: Element) -> None:
+    """Takes a node out of its parent, if it has one."""
     if (parent := node.getparent()) is not None:
         parent.remove(node)
 
 
 def put_after(node: Element, nodes: Iterable[Element]) -> None:
+    """Puts nodes after another, in their order."""
     for new in reversed(list(nodes)):
         node.addnext(new)
 
 
 def enclosing(node: Element, *tags: str) -> Element | None:
+    """The nearest ancestor with one of these tags."""
     return next(node.iterancestors(*tags), None)
 
 
 def paragraph_of(leaf: Element) -> Element:
+    """The paragraph that holds a leaf, or else the leaf itself."""
     paragraph = enclosing(leaf, P)
     return leaf if paragraph is None else paragraph
 
@@ -109,6 +116,7 @@ def leaves_in(node: Iterable[Element]) -> Iterator[Element]:
 
 
 def live_leaves(node: Element) -> list[Element]:
+    """The runs and formulas under a node that are not marked as deleted."""
     return [leaf for leaf in leaves_in(node) if is_live(leaf)]
 
 
@@ -121,10 +129,12 @@ def is_live(leaf: Element) -> bool:
 
 
 def is_deleted_row(row: Element) -> bool:
+    """Whether a table row is marked as deleted."""
     return row.find(f"{W}trPr/{DEL}") is not None
 
 
 def is_deleted_block(block: Element) -> bool:
+    """Whether nothing remains of a paragraph or table once every change is accepted."""
     if block.tag == TABLE:
         return all(map(is_deleted_row, block.iter(ROW)))
     return block.find(f"{PPR}/{RPR}/{DEL}") is not None and not live_leaves(block)

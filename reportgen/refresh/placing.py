@@ -14,6 +14,7 @@ from reportgen.refresh.ooxml import (
     Element,
     P,
     W,
+    block_of,
     content_of,
     enclosing,
     paragraph_of,
@@ -195,6 +196,7 @@ class _Placer:
             if not self._is_wanted(unit):
                 _cut_out(unit)
         for beside, is_after in places:
+            beside = self._outside_sentences(beside, is_after)
             copies = [job.track.mark_inserted(job.copier.block(block.node)) for block in run]
             if is_after:
                 put_after(beside, copies)
@@ -205,6 +207,15 @@ class _Placer:
             for unit in filter(self._is_wanted, units):
                 job.count(unit.name.noun, "inserted")
                 self.placed.add(unit.name.slot)
+
+    def _outside_sentences(self, block: Element, is_after: bool) -> Element:
+        """The block, or the far end of a sentence that the student has broken across it."""
+        sentences = self._job.thesis.of(Kind.SENTENCE)
+        for old in sentences if is_after else reversed(sentences):
+            blocks = [block_of(leaf) for leaf in old.leaves]
+            if block in blocks:
+                block = blocks[-1] if is_after else blocks[0]
+        return block
 
     def _past_remarks(self, home: Element) -> Element:
         """The last of the student's own paragraphs that follow a block, or else the block."""

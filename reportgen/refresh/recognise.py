@@ -144,7 +144,7 @@ def _cut(pieces: list[Piece], place: int) -> tuple[Element, Element]:
 
 
 def _has_its_words(reference: Anchor) -> bool:
-    """A cross-reference's number may change, so only the words around its field are known."""
+    """Whether the words around a cross-reference's field are as generated. Its number varies."""
     in_fields = {leaf for field in fields_in(reference.leaves) for leaf in field.leaves}
     words = "".join(content_of(leaf) for leaf in reference.leaves if leaf not in in_fields)
     return reference.name.case in (NONE, digest(squeezed(words)))
@@ -156,7 +156,7 @@ def _holds_a_citation_field(anchor: Anchor) -> bool:
 
 
 def _is_part_of_a_longer_number(anchor: Anchor, owners: Owners) -> bool:
-    """A digit typed against a value makes the number the student's own: 8 became 18."""
+    """Whether a digit was typed against the value, making it the student's: 8 became 18."""
     text = anchor.text
     before = _beside(anchor.leaves[0], owners)[0]
     after = _beside(anchor.leaves[-1], owners)[1]
@@ -176,7 +176,7 @@ def _beside(leaf: Element, owners: Owners) -> tuple[str, str]:
 
 
 def _seat(anchor: Anchor) -> None:
-    """Editors write the markers that share a position in any order, or between paragraphs."""
+    """Moves the markers up to the text. Editors put them in any order, or between blocks."""
     extent = list(anchor.extent())
     for side in (0, -1):
         while len(extent) > 1 and is_live(extent[side]) and not content_of(extent[side]):

@@ -48,7 +48,7 @@ class _Label:
 
 
 class Renumbering:
-    """Made before the first edit, to see how the thesis counted."""
+    """The thesis's labels as they were before the first edit, and what must change since."""
 
     def __init__(self, job: Job) -> None:
         self._job = job
@@ -171,7 +171,7 @@ class Renumbering:
             self._swap(field, field_runs(code, [text_run(shown, _properties(field))]))
 
     def _swap(self, field: Field, runs: list[Element]) -> None:
-        """The whole field is replaced, since LibreOffice cannot track a change inside one."""
+        """Replaces a whole field, since LibreOffice cannot track a change inside one."""
         holder = enclosing(field.leaves[0], SIMPLE_FIELD)
         leaves = field.leaves if holder is None else spell_out(holder)
         self._job.track.insert_after(leaves[-1], runs)

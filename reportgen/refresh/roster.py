@@ -48,6 +48,7 @@ class Roster:
         return iter(list(self._states))
 
     def state(self, key: str) -> str | None:
+        """The latest state of a key; None if it is not listed."""
         states = self._states.get(key[:4])
         return states[max(states)] if states else None
 
@@ -70,6 +71,7 @@ class Roster:
         self.note(key, fresh.state(key), generation)
 
     def note(self, key: str, state: str | None, generation: str) -> None:
+        """Records the state of a key from this generation on."""
         if state is not None and state != self.state(key):
             self._states[key[:4]][generation] = state
 
@@ -77,6 +79,7 @@ class Roster:
         self._states.pop(key[:4], None)
 
     def names(self, analysis: str, copy: str) -> Iterator[str]:
+        """The names of the pages for one copy of the roster."""
         entries: dict[str, str] = defaultdict(str)
         for key, states in self._states.items():
             for generation, state in states.items():
@@ -88,10 +91,12 @@ class Roster:
 
 
 def is_chapter_page(name: str) -> bool:
+    """Whether a bookmark's name is that of a page of the chapter's roster."""
     found = _PAGE.match(name)
     return found is not None and found[1] == CHAPTER
 
 
 def restamped(name: str, generation: str) -> str:
+    """The name of a roster's page, with another generation."""
     found = _PAGE.match(name)
     return name[: found.start(2)] + generation + name[found.end(2) :] if found else name

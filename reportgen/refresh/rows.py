@@ -70,6 +70,7 @@ class RowMaker:
         return leaving
 
     def fill(self, cell: Cell, new: Cell) -> None:
+        """Puts the report's text into an empty cell."""
         paragraph = next(cell.node.iter(P), cell.node)
         inlines = self.job.copier.inlines(new.anchors[0], like=self.old.anchors[-1])
         paragraph.append(self.job.track.insertion(inlines))
@@ -84,7 +85,7 @@ class RowMaker:
         )
 
     def is_misaligned(self, row: Row) -> bool:
-        """Numbers line up by their indents, which depend on what follows the decimal point."""
+        """Whether a new number needs another indent, to keep its decimal point in line."""
         return any(
             _shape(cell.text) != _shape(new.text)
             and _indent(_alignment(cell) + _alignment(new)) is not None

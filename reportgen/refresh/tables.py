@@ -131,8 +131,8 @@ class _TableUpdate:
                 condense(runs, share_that_fits(job.remaining_text(cell), cell, job.thesis.outline))
 
     def _insert_whole(self) -> None:
-        """Word cannot track a new column, so the report's table follows the old one. It comes
-        without the rows and columns that the student deleted."""
+        """Inserts the report's table after the old one, less the rows and columns that the student
+        deleted. Word cannot track a new column within a table."""
         table = self.job.copier.block(self.new.tables[0])
         dismissed = [
             place
@@ -181,7 +181,7 @@ class _TableUpdate:
         return self.job.roster.ever_differed(self.old.slot, self.job.fresh_roster)
 
     def _moved_keys(self) -> set[str]:
-        """An order of the student's own stands until the result's order changes."""
+        """The rows to move. The student's own order stands until the result's order changes."""
         order = self.old.slot[1:]  # the roster's key for the order of the rows
         if not self.roster.is_usable or self.roster.state(order) == self.fresh_roster.state(order):
             return set()
@@ -217,12 +217,18 @@ class _TableUpdate:
             self.job.count("cell", "emptied")
 
     def _is_under_a_header(self, old: Anchor) -> bool:
-        """A column that is gone is emptied, but for the header by which refresh still sees it."""
+        """Whether it is a body cell whose header still has an anchor.
+
+        A column that is gone is emptied. Its header stays, so that a later refresh can refill it.
+        """
         header = self.old.cell(HEADER, old.name.case)
         return old.name.part != HEADER and header is not None and bool(header.anchors)
 
     def _check_retyped_cell(self, row: Row, new_row: Row, cell: Cell, new: Cell) -> None:
-        """Emptying a cell or typing over it removes its anchor, so its row speaks for it."""
+        """Comments on a cell that the student emptied or typed over, if its row has changed.
+
+        The cell has lost its anchor, so only the row's state is known.
+        """
         job, name = self.job, new.anchors[0].name
         key = self.old.slot if name.part == HEADER else name.part
         if not self.roster.ever_differed(key, self.fresh_roster):
@@ -235,7 +241,7 @@ class _TableUpdate:
             job.comments.ask(row.anchors[0], "cell_cleared", name.part, row=new_row.text)
 
     def _update_roster(self, has_other_columns: bool) -> None:
-        """What the student deleted stays on it; what could not be put in stays off it."""
+        """Brings the table's roster up to date. Columns that could not be put in stay off it."""
         if not self.roster.is_usable:
             return
         waiting = self.added if has_other_columns else []

@@ -70,9 +70,11 @@ class Tracker:
         self._withdrawn: dict[Element, None] = {}
 
     def new_id(self) -> str:
+        """An ID for a change, bookmark or comment that nothing in the file has."""
         return next(self._ids)
 
     def remains(self, leaf: Element) -> bool:
+        """Whether a leaf will be there once every change is accepted."""
         return leaf not in self._withdrawn and is_live(leaf)
 
     def is_withdrawn(self, leaf: Element) -> bool:
@@ -85,7 +87,7 @@ class Tracker:
         return insertion is not None and insertion.get(ID) not in self._earlier_ids
 
     def delete(self, leaves: Iterable[Element]) -> None:
-        """Comments on the text stay. An earlier refresh's pending insertion is taken back."""
+        """Deletes leaves, but no comment's mark. Our own pending insertion is taken back."""
         for leaf in list(leaves):
             if not self.remains(leaf) or leaf.find(f"{W}commentReference") is not None:
                 continue
@@ -112,6 +114,7 @@ class Tracker:
         return True
 
     def delete_row(self, row: Element) -> None:
+        """Deletes a table row with all that is in it."""
         if not is_deleted_row(row):
             for paragraph in row.iter(P):
                 self.delete(leaves_in(paragraph))
@@ -119,6 +122,7 @@ class Tracker:
             self._delete_block(row, _row_properties(row))
 
     def insertion(self, inlines: list[Element]) -> Element:
+        """A tracked insertion of runs and markers, which is still to be put in place."""
         self.changed = True
         self.has_formulas |= any(inline.tag in MATH for inline in inlines)
         insertion = self._change("ins")
@@ -126,12 +130,13 @@ class Tracker:
         return insertion
 
     def insert_after(self, node: Element, inlines: list[Element]) -> Element:
-        """Returns the insertion, after which more may be put."""
+        """Inserts runs and markers after a node, and returns the insertion."""
         insertion = self.insertion(inlines)
         self.surface(node).addnext(insertion)
         return insertion
 
     def insert_before(self, node: Element, inlines: list[Element]) -> Element:
+        """Inserts runs and markers before a node, and returns the insertion."""
         insertion = self.insertion(inlines)
         self.surface(node, before=True).addprevious(insertion)
         return insertion
@@ -184,8 +189,11 @@ class Tracker:
                     self._track_inside(formula)
 
     def _track_inside(self, formula: Element) -> None:
-        """Word takes a change around a formula for its characters alone, and would leave its
-        fractions and subscripts as empty boxes. LibreOffice drops characters marked inside one."""
+        """Moves a tracked change from around a formula onto each of its parts.
+
+        Word takes a change around a formula for its characters alone, and would leave its
+        fractions and subscripts as empty boxes.
+        """
         change = formula.getparent()
         if change is None or not _is_ours(change) or not has_objects(formula):
             return

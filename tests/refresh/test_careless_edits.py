@@ -7,6 +7,7 @@ from copy import deepcopy
 import pytest
 
 from tests.refresh.chapters import RESULTS
+from tests.refresh.test_rewritten import NEW, OLD, chapter
 from tests.refresh.word import END, ROW, RUN, START, TEXT, P, Word, drop, make, qn, run
 
 MINE = "§"
@@ -92,3 +93,13 @@ def test_careless_edits(generated, refreshed, seed):
         typed = thesis.text().count(MINE)
         thesis = refreshed(thesis, **RESULTS[chance.choice(list(RESULTS))]).accepted
         assert thesis.text().count(MINE) == typed
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2, 35, 42, 130])
+def test_careless_edits_before_a_rewrite(generated, refreshed, seed):
+    chance = random.Random(seed)
+    thesis = Word(generated(**chapter(OLD)))
+    for edit in chance.choices(EDITS, k=10):
+        edit(thesis, chance)
+    accepted = refreshed(thesis, **chapter(NEW, True)).accepted
+    assert accepted.text().count(MINE) == thesis.text().count(MINE)
