@@ -93,9 +93,9 @@ def test_an_unusable_style_is_refused(tmp_path, content, key, values):
 
 
 def test_the_references_come_before_an_appendix_which_has_no_numbers(tmp_path):
-    body = "## 小结\n\n见[@sec-more][@ward1963]。\n\n## 附录 {#sec-more .appendix}\n\n### 软件"
+    body = "## 小结\n\n见[@sec-more]所列[@ward1963]。\n\n## 附录 {#sec-more .appendix}\n\n### 软件"
     build(tmp_path, body, to=("html", "docx"), chapter=3, analysis_id="0a1b2c3d")
     headings = [heading.text_content() for heading in page(tmp_path).xpath("//h2 | //h3")]
     assert headings == ["3.1 小结", "参考文献", "附录", "软件"]
     texts = paragraphs(part(tmp_path))
-    assert [texts[1], texts[2], texts[4]] == ["见附录[1]。", "参考文献", "附录"]
+    assert [texts[1], texts[2], texts[4]] == ["见附录所列[1]。", "参考文献", "附录"]
