@@ -63,10 +63,8 @@ def _blanks(samples: Samples, columns: Sequence[int], is_missing: Flags) -> Mess
     else:
         mend = _suitable_mend(samples, is_missing)
         problem = problem.then(Message("data.blank_choices", mend=mend))
-        can_exclude = samples.leaving_out(columns[0]).mend and len(gaps) < len(columns)
-        if not mend and can_exclude and len(gaps) <= COLUMNS_LISTED:
-            options = typed(*(("exclude", samples.finder.handle(column)) for column in gaps))
-            problem = problem.then(Message("data.keep_complete", options=options))
+        if not mend:
+            problem = problem.then(_keeping_complete(samples, columns))
     for column in list(gaps)[:COLUMNS_LISTED]:
         problem = problem.then(
             Message("data.blanks_in", **samples.table.about(column, gaps[column]))
@@ -74,6 +72,16 @@ def _blanks(samples: Samples, columns: Sequence[int], is_missing: Flags) -> Mess
     if len(gaps) > COLUMNS_LISTED:
         return problem.then(Message("data.more_columns", count=len(gaps) - COLUMNS_LISTED))
     return problem
+
+
+def _keeping_complete(samples: Samples, columns: Sequence[int]) -> Message | None:
+    """The choice of leaving out every feature with a blank, if one of `columns` would remain."""
+    has_blanks = dict(zip(samples.roles.features, samples.is_missing.any(axis=0), strict=True))
+    incomplete = [column for column in has_blanks if has_blanks[column]]
+    if set(columns) <= set(incomplete) or len(incomplete) > COLUMNS_LISTED:
+        return None
+    options = [option for column in incomplete for option in samples.leaving_out(column).mend]
+    return Message("data.keep_complete", options=typed(*options)) if options else None
 
 
 def _suitable_mend(samples: Samples, is_missing: Flags) -> list[Mend]:

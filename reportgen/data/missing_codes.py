@@ -85,13 +85,12 @@ def _low_codes(values: Floats) -> list[float]:
 
 def _are_small_codes(negatives: Floats, rest: Floats) -> bool:
     """Whether −1 to −9 are codes, in a column whose other values are not negative."""
-    if len(negatives) < 2:
-        return False
-    gap = rest.min() - negatives.max()
-    if _is_scale(rest):
-        is_two_sided = -negatives.min() == rest.max() and negatives.max() == -1  # as −3 to 3
-        return bool(gap > 1 and not is_two_sided)
     codes, counts = np.unique(negatives, return_counts=True)
+    gap = rest.min() - codes.max()
+    if _is_scale(rest):
+        # A scale such as −3 to 3 may have no middle answer.
+        is_two_sided = (len(codes) > 1 or rest.max() == 1) and abs(codes.min() + rest.max()) <= 1
+        return bool(counts.max() > 1 and gap > 1 and not is_two_sided)
     if counts.max() < 3:
         return False
     # Real negative values would run on from zero, and have decimals if the others do.
@@ -110,7 +109,7 @@ def _high_codes(values: Floats, name: str) -> list[float]:
         if len(rest) < max(FEWEST_OTHERS, count) or not np.isin(above, candidates).all():
             continue
         if code == 9:
-            is_code = _is_scale(rest) and rest.max() <= 5
+            is_code = _is_scale(rest) and rest.max() <= 5 and not np.all(rest % 2)  # not 1, 3, 5
             is_code = is_code and np.count_nonzero(values == 9) > 2 and not COUNT_NAME.search(name)
         else:
             is_repeated = count > 1 and code >= 3 * rest.max()

@@ -215,9 +215,10 @@ def test_a_mostly_blank_column_is_left_out_and_never_filled(tmp_path, missing):
 def test_the_mend_for_blanks_changes_little_or_is_the_users_choice(tmp_path):
     scattered = {f"Q{n}": with_code(ANSWERS, "", range(n, ROWS, 13)) for n in range(6)}
     assert refusal(with_columns(tmp_path, **scattered)).options == (("missing", "median"),)
-    path = with_columns(tmp_path, Q1=with_code(ANSWERS, "", range(15)))
+    gappy = {f"Q{blanks}": with_code(ANSWERS, "", range(blanks)) for blanks in (15, 35)}
+    path = with_columns(tmp_path, **gappy)
     assert refusal(path).options is None
-    choice = problem(path).further[1].values["options"]
+    choice = refusal(path).problems[-1].further[1].values["options"]
     assert read(path, **as_options(choice)).values.shape == (ROWS, 2)
 
 
