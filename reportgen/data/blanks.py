@@ -76,8 +76,8 @@ def _blanks(samples: Samples, columns: Sequence[int], is_missing: Flags) -> Mess
 
 def _keeping_complete(samples: Samples, columns: Sequence[int]) -> Message | None:
     """The choice of leaving out every feature with a blank, if one of `columns` would remain."""
-    has_blanks = dict(zip(samples.roles.features, samples.is_missing.any(axis=0), strict=True))
-    incomplete = [column for column in has_blanks if has_blanks[column]]
+    places = np.flatnonzero(samples.is_missing.any(axis=0))
+    incomplete = [samples.roles.features[place] for place in places]
     if set(columns) <= set(incomplete) or len(incomplete) > COLUMNS_LISTED:
         return None
     options = [option for column in incomplete for option in samples.leaving_out(column).mend]
