@@ -1,13 +1,15 @@
 """The Python entry point. The command line calls it too."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reportgen import pipeline
 from reportgen.config import Settings, read_config, settings_from, with_options
-from reportgen.outputs.manifest import MANIFEST
+from reportgen.errors import Refusal
+from reportgen.outputs.manifest import MANIFEST, sha256
 from reportgen.pipeline import Result
 from reportgen.progress import Monitor, watching
 from reportgen.revise.lineage import Earlier
@@ -18,7 +20,7 @@ from reportgen.revise.rerun import (
     starting_settings,
     with_exclusions,
 )
-from reportgen.revise.stored import open_result
+from reportgen.revise.stored import StoredResult, open_result
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -41,14 +43,16 @@ def run(
     `layout` and `cluster_names` as in the settings file. Raises `Refusal` for bad input.
     """
     with watching(monitor):
-        settings, earlier = Settings(), None
+        table, settings, earlier = _table(data), Settings(), None
         if config is not None:
             file = Path(config)
             settings = _with_config(settings, file, read_config(file))
-            # Names in a result's own settings file mean that result's clusters.
-            if file.with_name(MANIFEST).is_file() and "cluster_names" not in options:
-                earlier = Earlier(open_result(file.parent), is_rerun=False)
-        return pipeline.run(_table(data), with_options(settings, options), earlier)
+            owner = _result_beside(file, settings)
+            if owner:
+                settings, earlier = _from_result(owner, settings, table)
+        if earlier and "cluster_names" in options:
+            earlier = replace(earlier, gave_the_names=False)
+        return pipeline.run(table, with_options(settings, options), earlier)
 
 
 def rerun(
@@ -69,7 +73,7 @@ def rerun(
         table = previous.input_path if data is None else _table(data)
         before = starting_settings(previous)
         if data is not None:
-            before = for_new_file(before, table if isinstance(table, Path) else None)
+            before = for_new_file(before, previous.settings, _file(table))
         settings, changed = before, set(options)
         if config is not None:
             values = read_config(Path(config))
@@ -87,6 +91,37 @@ def _with_config(settings: Settings, file: Path, values: Mapping[str, Any]) -> S
     """A settings file can serve many analyses, so the ID in it is not taken."""
     merged = settings_from(values, file.parent, str(file), over=settings)
     return merged.with_writing(analysis_id=settings.writing.analysis_id)
+
+
+def _result_beside(config: Path, settings: Settings) -> StoredResult | None:
+    """The result whose settings file this is. Only its cluster names can't do without it."""
+    if not config.with_name(MANIFEST).is_file():
+        return None
+    try:
+        result = open_result(config.parent)
+        result.snapshot()
+    except Refusal:
+        if settings.writing.cluster_names:
+            raise
+        return None
+    return result
+
+
+def _from_result(
+    result: StoredResult, settings: Settings, table: "Path | DataFrame"
+) -> tuple[Settings, Earlier]:
+    """A result's settings, made to suit the table: its original, its trimmed copy, or another."""
+    file = _file(table)
+    digest = sha256(file) if file else None
+    if digest == result.original:
+        return settings, Earlier(result, is_rerun=False)
+    if result.is_input_intact and digest == sha256(result.input_path):
+        return settings, Earlier(result, is_rerun=False, gave_the_data=True)
+    return for_new_file(settings, result.settings, file), Earlier(result, is_rerun=False)
+
+
+def _file(table: "Path | DataFrame") -> Path | None:
+    return table if isinstance(table, Path) and table.is_file() else None
 
 
 def _table(data: "AnyPath | DataFrame") -> "Path | DataFrame":

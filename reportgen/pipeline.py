@@ -213,7 +213,8 @@ def _fill(
         parameters=revision.snapshot.parameters,
         verdict=revision.snapshot.verdict,
         cluster_numbers=revision.snapshot.numbers.tolist(),
-        numbered_in=revision.snapshot.numbered_in,
+        row_numbers=revision.snapshot.numbered_in is not None,
+        original=revision.original,
         encoding=stored.dataset.source.encoding,
         trimming=stored.trimming and asdict(stored.trimming),
     )

@@ -63,7 +63,7 @@ def assign(
 
 
 def _read(data: Path, stored: StoredResult, typed: Mapping[str, Any], original: Dataset) -> Dataset:
-    settings = for_new_file(stored.settings, data)
+    settings = for_new_file(stored.settings, stored.settings, data)
     all_rows = replace(settings, reading=replace(settings.reading, where=()))
     reading = with_options(all_rows, typed).reading
     # Blanks take the original's mean or median, so that no new row depends on another.

@@ -235,8 +235,9 @@ def _match(old: Snapshot, new: Snapshot) -> tuple[Literal["id", "values"] | None
         return "values", by_values
     # A column of 1, 2, 3… is often filled down again after a sort or a deletion.
     if _are_serial(old.ids) and _are_serial(new.ids):
-        by_values = _by_values(old, new)
-        if by_values and _equal_rows(old, new, by_values) > _equal_rows(old, new, by_id):
+        equal = _equal_rows(old, new, by_id)
+        by_values = _by_values(old, new) if equal < len(by_id[0]) else None
+        if by_values and _equal_rows(old, new, by_values) > equal:
             return "values", by_values
     return "id", by_id
 

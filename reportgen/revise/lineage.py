@@ -21,11 +21,12 @@ NOT_IN_THE_ID = ("to", "engine", "keep_input", "name")
 
 @dataclass(frozen=True)
 class Earlier:
-    """The result that the settings came from. Their `cluster_names` go by its labels."""
+    """The result that the settings came from."""
 
     result: StoredResult
     is_rerun: bool  # False under `run --config`
     gave_the_data: bool = False  # the table was read from its folder
+    gave_the_names: bool = True  # `cluster_names` go by its labels, not by the new result's
     # The method's distances that were kept from it, which hold only in the same units.
     distances: Mapping[str, float] = field(default_factory=dict)
 
@@ -37,17 +38,16 @@ class Revision:
     settings: Settings  # with the analysis ID, and all names under `cluster_names`
     snapshot: Snapshot  # with the final numbers
     note: ChangeNote | None  # for a rerun
+    original: str  # the hash of the file that the user gave, in this run or an earlier one
 
 
 def revise(analysis: Analysis, settings: Settings, earlier: Earlier | None) -> Revision:
     """Settles the ID, numbers and names of a new result."""
     writing = settings.writing
-    snapshot = _snapshot(analysis, settings, earlier)
-    analysis_id, note = writing.analysis_id, None
-    if earlier is None:
-        names = usable_names(writing.cluster_names, len(snapshot.numbers))
-        names = with_typed_names(names, writing.name, snapshot.numbers)
-    else:
+    original = _original(analysis.dataset, earlier)
+    snapshot = _snapshot(analysis, settings, original)
+    analysis_id, names, note = writing.analysis_id, writing.cluster_names, None
+    if earlier:
         comparison = compare(earlier.result.snapshot(), snapshot)
         check_units(comparison, settings, earlier.distances)
         analysis_id = analysis_id or _inherited_id(settings, earlier, comparison)
@@ -55,19 +55,20 @@ def revise(analysis: Analysis, settings: Settings, earlier: Earlier | None) -> R
             snapshot = replace(snapshot, numbers=follow_numbers(comparison))
             comparison = replace(comparison, new=snapshot)
         if earlier.is_rerun:
-            old_numbers = earlier.result.shown_numbers
-            old_names = with_typed_names(writing.cluster_names, writing.name, old_numbers)
+            old_names = with_typed_names(names, writing.name, earlier.result.shown_numbers)
             names, lost = follow_names(old_names, comparison)
             note = ChangeNote(comparison, writing, old_names, names, lost)
-        else:
-            names, _ = follow_names(writing.cluster_names, comparison)
-            names = with_typed_names(names, writing.name, snapshot.numbers)
+        elif earlier.gave_the_names:
+            names, _ = follow_names(names, comparison)
+    if note is None:
+        names = usable_names(names, len(snapshot.numbers))
+        names = with_typed_names(names, writing.name, snapshot.numbers)
     analysis_id = analysis_id or _new_id(analysis.dataset, settings)
     settled = settings.with_writing(analysis_id=analysis_id, cluster_names=names, name=())
-    return Revision(settled, snapshot, note)
+    return Revision(settled, snapshot, note, original)
 
 
-def _snapshot(analysis: Analysis, settings: Settings, earlier: Earlier | None) -> Snapshot:
+def _snapshot(analysis: Analysis, settings: Settings, original: str) -> Snapshot:
     dataset, scores = analysis.dataset, metrics(analysis)
     return Snapshot(
         settings=stored_form(settings),
@@ -79,17 +80,14 @@ def _snapshot(analysis: Analysis, settings: Settings, earlier: Earlier | None) -
         feature_names=dataset.feature_names,
         values=dataset.values,
         verdict=analysis.verdict,
-        numbered_in=_numbered_in(dataset, earlier),
+        numbered_in=original if dataset.source.id_column is None else None,
         estimated=frozenset(key for key, score in scores.items() if score.sample_size),
     )
 
 
-def _numbered_in(dataset: Dataset, earlier: Earlier | None) -> str | None:
-    if dataset.source.id_column is not None:
-        return None
-    # A folder's copy of the input may be trimmed, and still has the rows of the first file.
+def _original(dataset: Dataset, earlier: Earlier | None) -> str:
     if earlier and earlier.gave_the_data and earlier.result.is_input_intact:
-        inherited = earlier.result.numbered_in
+        inherited = earlier.result.original
         if inherited:
             return inherited
     return hashlib.sha256(dataset.source.content).hexdigest()

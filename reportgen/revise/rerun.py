@@ -5,13 +5,14 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook
 
 from reportgen.config import OPTIONS, Settings, flat_values
 from reportgen.errors import Refusal, closest
 from reportgen.messages import Mend, Message
-from reportgen.options import flag_of, options_of
+from reportgen.options import flag_of, options_of, values_of
 from reportgen.revise.diff import Comparison
 from reportgen.revise.matching import shared_rows
 from reportgen.revise.stored import StoredResult
@@ -30,17 +31,21 @@ def starting_settings(previous: StoredResult) -> Settings:
     return settings
 
 
-def for_new_file(settings: Settings, file: Path | None) -> Settings:
-    """The settings without what only described the old file. `file` is None for a DataFrame."""
-    sheet = settings.reading.sheet
-    if sheet not in _sheet_names(file):
-        sheet = None
-    reading = replace(settings.reading, sheet=sheet, header_row=None, encoding=None, decimal=None)
-    return replace(settings, reading=reading)
+def for_new_file(settings: Settings, recorded: Settings, file: Path | None) -> Settings:
+    """`settings` without the recorded ones that only described the old file.
+
+    `file` is None for a DataFrame.
+    """
+    names = ["header_row", "encoding", "decimal"]
+    if settings.reading.sheet and settings.reading.sheet not in _sheet_names(file):
+        names.append("sheet")
+    old, new = values_of(recorded.reading), values_of(settings.reading)
+    cleared: dict[str, Any] = {name: None for name in names if new[name] == old[name]}
+    return replace(settings, reading=replace(settings.reading, **cleared))
 
 
 def _sheet_names(file: Path | None) -> list[str]:
-    if file is not None and file.is_file():
+    if file is not None:
         with suppress(CalamineError, OSError), CalamineWorkbook.from_path(file) as book:
             return [*book.sheet_names, *(name.strip() for name in book.sheet_names)]
     return []

@@ -182,18 +182,25 @@ class StoredResult:
             feature_names=feature_names,
             values=values,
             verdict=self.manifest.get("verdict"),
-            numbered_in=self.numbered_in,
+            numbered_in=self.original if self.has_row_numbers else None,
             resaved=not self.is_intact(self.manifest["workbook"]),
             estimated=frozenset(self.manifest.get("estimates", ())),
             format=self.format,
         )
 
     @property
-    def numbered_in(self) -> str | None:
-        """Where the IDs are row numbers, the hash of the file whose rows they count."""
-        if self.format == 1 and self.settings.reading.id_column == "none":
+    def original(self) -> str | None:
+        """The hash of the file that the user gave, of which the folder's copy may be a part."""
+        if self.format == 1:
             return self.manifest["files"].get(self.manifest["input"])
-        return self.manifest.get("numbered_in")
+        return self.manifest.get("original")
+
+    @property
+    def has_row_numbers(self) -> bool:
+        """Whether the IDs only number the rows."""
+        if self.format == 1:
+            return self.settings.reading.id_column == "none"
+        return bool(self.manifest.get("row_numbers"))
 
 
 def open_result(path: Path) -> StoredResult:

@@ -88,6 +88,9 @@ def test_new_data_is_read_afresh(tmp_path):
     old = run_on(tmp_path / "old.csv", *LINE, "--encoding", "gbk", "--header-row", "2", "--brief")
     found = diff(old, rerun(old, "--data", tmp_path / "new.csv"))
     assert found["n_shared"] == 4 and not any(found["data"].values())
+    for name, header_row in (("new.csv", None), ("old.csv", 2)):
+        again = run_on(tmp_path / name, "--config", old / "reportgen.toml")
+        assert (diff(old, again)["n_shared"], setting(again, "header_row")) == (4, header_row)
 
 
 def test_the_named_sheet_is_kept_where_the_new_file_has_it(tmp_path):

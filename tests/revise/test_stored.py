@@ -124,7 +124,7 @@ def test_a_malformed_manifest(folder, content):
 
 
 KEYS = ["format", "input", "workbook", "settings", "metrics", "estimates", "versions", "files"]
-KEYS += ["parameters", "cluster_numbers", "verdict", "numbered_in"]
+KEYS += ["parameters", "cluster_numbers", "verdict", "original", "trimming", "encoding"]
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(),
     lambda inner: (

@@ -6,6 +6,7 @@ import zipfile
 import openpyxl
 import pytest
 
+import reportgen as api
 from reportgen import pipeline
 from reportgen.outputs.inputs import store_input
 from reportgen.revise.stored import open_result
@@ -69,6 +70,12 @@ def test_a_rerun_writes_the_same_chapter(trimmed):
     again = rerun(rerun(trimmed))
     assert chapter(again) == chapter(trimmed)
     assert manifest(again)["trimming"] == manifest(trimmed)["trimming"]
+
+
+def test_its_copy_and_its_settings_file_run_together(trimmed, tmp_path):
+    copy, config = open_result(trimmed).input_path, trimmed / "reportgen.toml"
+    again = api.run(copy, config=config, out=tmp_path)
+    assert again.manifest["settings"] == manifest(trimmed)["settings"]
 
 
 def test_a_rerun_can_select_and_fill_other_rows(trimmed):

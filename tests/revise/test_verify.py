@@ -1,3 +1,4 @@
+import runpy
 import subprocess
 
 import pytest
@@ -85,6 +86,7 @@ def test_a_sorted_workbook_holds_the_same_result(result, original):
     edit_workbook(result, reverse)
     assert keys_of(verify(result).files) == ["verify.file.workbook_resaved"]
     assert diff(original, result)["moved"] == []
+    runpy.run_path(str(result / "repro_dbscan.py"), run_name="__main__")
 
 
 def test_a_workbook_saved_by_libreoffice_holds_the_same_result(program, tmp_path):
