@@ -14,6 +14,7 @@ from reportgen.pipeline import Result
 from reportgen.progress import Monitor, watching
 from reportgen.revise.lineage import Earlier
 from reportgen.revise.rerun import (
+    across_periods,
     check_scaling,
     for_new_file,
     inherited_distances,
@@ -80,7 +81,8 @@ def rerun(
             settings = _with_config(settings, Path(config), values)
             changed.update(values)
         taken_back = [include] if isinstance(include, str) else include
-        settings = with_exclusions(with_options(settings, options), before, changed, taken_back)
+        settings = across_periods(with_options(settings, options), changed)
+        settings = with_exclusions(settings, before, changed, taken_back)
         distances = inherited_distances(settings, previous.settings, changed)
         check_scaling(settings, previous.settings, distances)
         earlier = Earlier(previous, is_rerun=True, gave_the_data=data is None, distances=distances)

@@ -77,8 +77,23 @@ def with_exclusions(
 def _other_roles(settings: Settings) -> list[str]:
     """The columns that are used, but not as features or IDs."""
     reading = settings.reading
-    selecting = [re.split("[=＝]", condition)[0] for condition in reading.where]
+    selecting = map(_column_of, reading.where)
     return [name for name in (reading.group, reading.period, *reading.describe, *selecting) if name]
+
+
+def _column_of(condition: str) -> str:
+    return re.split("[=＝]", condition)[0]
+
+
+def across_periods(settings: Settings, changed: Collection[str]) -> Settings:
+    """`settings` without a stored choice of one period, if --period or --panel is now given."""
+    reading = settings.reading
+    if "where" in changed or not ("period" in changed or "panel" in changed):
+        return settings
+    others = tuple(each for each in reading.where if _column_of(each) != reading.period)
+    if len(reading.where) - len(others) != 1:
+        return settings
+    return replace(settings, reading=replace(reading, where=others))
 
 
 def inherited_distances(
