@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from reportgen.analysis.components import Components
     from reportgen.analysis.descriptors import Description
     from reportgen.analysis.gaps import Gaps, Verdict
+    from reportgen.analysis.movement import Movement
     from reportgen.methods import AnyMethod
 
 Floats = NDArray[np.float64]
@@ -131,6 +132,12 @@ class Panel:
     def is_balanced(self) -> bool:
         return len(self.unit_of_row) == len(self.units) * len(self.periods)
 
+    @property
+    def fullest_period(self) -> int:
+        """The place of the period with the most units; of several, the latest."""
+        counts = np.bincount(self.period_of_row)
+        return int(np.flatnonzero(counts == counts.max())[-1])
+
 
 @dataclass(frozen=True)
 class Dataset:
@@ -166,7 +173,12 @@ class Dataset:
     @property
     def has_independent_rows(self) -> bool:
         """Whether a test may take them so. A unit's years, or neighbouring places, are not."""
-        return not self.are_coordinates and (self.panel is None or self.panel.mode == "mean")
+        return not self.are_coordinates and self.tracked is None
+
+    @property
+    def tracked(self) -> Panel | None:
+        """The panel, if each of its rows is a sample."""
+        return self.panel if self.panel and self.panel.mode == "track" else None
 
 
 @dataclass(frozen=True)
@@ -351,6 +363,7 @@ class Analysis:
     diagnostics: Diagnostics | None  # None with --brief
     components: "Components | None" = None  # with --pca
     descriptions: tuple["Description", ...] = ()  # of the --describe columns
+    movement: "Movement | None" = None  # of a tracked panel
 
     @property
     def verdict(self) -> "Verdict | None":

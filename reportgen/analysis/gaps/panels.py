@@ -1,0 +1,28 @@
+"""The test for gaps in a tracked panel, made on the rows of one period.
+
+A unit's periods lie close together. Among all the rows, each unit is thus a clump, and the space
+between two units would pass for a gap.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.analysis.gaps import Gaps, find_gaps
+from reportgen.results import Floats, Ints, Panel
+
+
+def find_gaps_in_panel(
+    panel: Panel, points: Floats, labels: Ints, order: float, unrotated: Floats | None = None
+) -> Gaps:
+    """As `find_gaps`. A cluster with few units in the tested period, or none, is too small."""
+    rows = panel.period_of_row == panel.fullest_period
+    gaps = find_gaps(
+        points[rows], labels[rows], order, None if unrotated is None else unrotated[rows]
+    )
+    n_clusters = int(labels.max()) + 1
+    tested = [label for group in gaps.groups for label in group]
+    gaps = replace(gaps, too_small=tuple(np.setdiff1d(range(n_clusters), tested).tolist()))
+    if gaps.verdict == "none" and n_clusters >= 2:
+        return replace(gaps, verdict="typology")
+    return gaps
