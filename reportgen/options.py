@@ -241,6 +241,25 @@ class NumberedName(Kind):
 
 
 @dataclass(frozen=True)
+class FeatureNames(Kind):
+    """A table, by a column's header, of short names or of tables with a `name` and a `unit`."""
+
+    def parse(self, value: Any, called: str) -> dict[str, dict[str, str]]:
+        refusal = Refusal(Message("options.feature_names", option=called))
+        if not isinstance(value, Mapping):
+            raise refusal
+        parsed = {}
+        for header, entry in value.items():
+            if not isinstance(entry, Mapping):
+                entry = {"name": entry}
+            if not entry.keys() <= {"name", "unit"}:
+                raise refusal
+            line = Text(one_line=True)
+            parsed[str(header)] = {key: line.parse(text, called) for key, text in entry.items()}
+        return parsed
+
+
+@dataclass(frozen=True)
 class Option:
     name: str
     default: Any

@@ -192,7 +192,7 @@ def _fill(
         rendered = pool.submit(carried(render_all))
         write_workbook(root / folder.workbook, result_sheets(c, chapter.method, charts))
         if c.full:
-            write_workbook(root / folder.diagnostics, diagnostic_sheets(c, chapter.method))
+            write_workbook(root / folder.diagnostics, diagnostic_sheets(c, chapter.parts))
         write_bundle(
             root,
             replace(c.analysis, dataset=stored.dataset),

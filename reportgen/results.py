@@ -260,6 +260,7 @@ class Resampler:
     resamples: int
     # Takes how often each of `rows` was drawn; gives a label for each, read only where drawn.
     recluster: Callable[[Ints], Ints]
+    is_quick: bool = True  # a small table can afford several times as many resamples
 
 
 @dataclass(frozen=True)
@@ -283,6 +284,7 @@ class Silhouette:
 @dataclass(frozen=True)
 class Stability:
     jaccard: Floats  # each cluster's mean best Jaccard; NaN if it was never drawn
+    standard_error: Floats  # of that mean
     resamples: int
     sample_size: int | None = None  # set where the resamples come from a sample of the rows
 
@@ -326,19 +328,11 @@ class GroupComparison:
 
 
 @dataclass(frozen=True)
-class Uniformity:
-    """The mean distance to the kth neighbour, against uniform tables of the same size and range."""
+class Levels:
+    """Discrete features that differ between the clusters, but hardly vary within any."""
 
-    k: int
-    observed: float
-    reference_low: float  # the least among the reference tables
-    reference_mean: float
-    references: int
-    sample_size: int | None = None
-
-    @property
-    def clumped(self) -> bool:
-        return self.observed < self.reference_low
+    features: tuple[int, ...]  # their places among the columns
+    tell_clusters_apart: bool  # no two clusters have the same values on them
 
 
 @dataclass(frozen=True)
@@ -347,7 +341,7 @@ class Diagnostics:
     stability: Stability | None  # None without clusters
     projection: Projection | None  # None up to two features, and where they are components
     groups: GroupComparison | None
-    uniformity: Uniformity | None  # None where the table is too small to tell
+    levels: Levels | None
     gaps: "Gaps"
     traps: tuple[Finding, ...]
     evidence: Any  # the method's own type

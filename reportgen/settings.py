@@ -15,6 +15,7 @@ from reportgen.options import (
     ClusterNames,
     Condition,
     CountOrShare,
+    FeatureNames,
     FilePath,
     MissingCode,
     Number,
@@ -106,6 +107,8 @@ class Writing:
     out: Path = option(Path("results"), FilePath(), "DIR")
     title: str | None = option(None, Text(one_line=True))
     author: str | None = option(None, Text(one_line=True))
+    noun: str | None = option(None, Text(one_line=True))  # what a sample is
+    source: str | None = option(None, Text(one_line=True))  # where the data came from
     chapter: int | None = option(None, whole(1, 99))
     reference_doc: Path | None = option(None, FilePath(), "FILE.docx")
     csl: Path | None = option(None, FilePath(), "FILE.csl")
@@ -116,4 +119,5 @@ class Writing:
     layout: Layout = Layout()
     # Shared by a result and its reruns, so that `refresh` can tell which chapter is theirs.
     analysis_id: str | None = option(None, AnalysisId(), "ID")
+    feature_names: Mapping[str, Mapping[str, str]] = option({}, FeatureNames(), typed=False)
     cluster_names: Mapping[int, str] = option({}, ClusterNames(), typed=False)

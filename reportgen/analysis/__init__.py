@@ -6,11 +6,11 @@ from reportgen.analysis.components import examine_components
 from reportgen.analysis.descriptors import describe_columns
 from reportgen.analysis.gaps import find_gaps
 from reportgen.analysis.groups import compare_groups
+from reportgen.analysis.levels import find_levels
 from reportgen.analysis.profiles import describe
 from reportgen.analysis.projection import project
 from reportgen.analysis.stability import bootstrap
 from reportgen.analysis.traps import find_traps
-from reportgen.analysis.uniformity import compare_with_uniform
 from reportgen.geometry.silhouette import silhouette
 from reportgen.methods import AnyMethod
 from reportgen.prepare import prepare
@@ -58,12 +58,16 @@ def _diagnose(analysis: Analysis, preparing: Preparing, seed: int) -> Diagnostic
     stability = None
     if clustering.n_clusters:
         stability = bootstrap(labels, analysis.method.resampler(space, clustering, seed), seed)
+    unrotated = None
+    if preparing.pca != "none":
+        # A rotation hides that a feature is discrete, and its steps would read as gaps.
+        unrotated = prepare(dataset.values, dataset.feature_names, replace(preparing, pca="none")).points
     return Diagnostics(
         profiles=describe(dataset.values, labels),
         stability=stability,
         projection=None if analysis.components else project(space.points),
         groups=None if dataset.groups is None else compare_groups(labels, dataset.groups),
-        uniformity=compare_with_uniform(space, seed),
+        levels=find_levels(dataset.values, labels),
         gaps=find_gaps(space.points, labels, space.order, unrotated),
         traps=find_traps(dataset.values, dataset.feature_names, preparing.normalization != "none"),
         evidence=evidence,

@@ -3,10 +3,11 @@
 import numpy as np
 
 from reportgen.analysis.common import centred, table_rows
-from reportgen.results import Floats, Ints, Profiles
+from reportgen.results import NOISE, Floats, Ints, Profiles
 
 
 def describe(values: Floats, labels: Ints) -> Profiles:
+    """The statistics of each cluster, of the noise and of the whole table."""
     order, places = table_rows(labels)
     counts = np.bincount(places)
     n_clusters = int(labels.max()) + 1
@@ -46,6 +47,26 @@ def describe(values: Floats, labels: Ints) -> Profiles:
         overall_max=values.max(axis=0),
         eta_squared=eta_squared if n_clusters > 1 else None,
     )
+
+
+def others_mean(profiles: Profiles) -> Floats:
+    """For each row of the profiles, the mean of all samples outside it."""
+    total = profiles.counts.sum()
+    # Summed from both sides: taking a large group from the overall mean would cost digits, and
+    # of two groups, each would then quote the other's mean rounded differently.
+    terms = np.pad(profiles.mean * (profiles.counts / total)[:, None], ((1, 1), (0, 0)))
+    outside = terms.cumsum(axis=0)[:-2] + terms[::-1].cumsum(axis=0)[::-1][2:]
+    share = (total - profiles.counts) / total
+    return outside / np.where(share, share, np.nan)[:, None]
+
+
+def f_ratios(profiles: Profiles) -> Floats:
+    """Each feature's F of a one-way ANOVA, without the noise. NaN where nothing varies within."""
+    eta, counts = profiles.eta_squared, profiles.counts[profiles.labels != NOISE]
+    if eta is None:
+        return np.full(len(profiles.overall_mean), np.nan)
+    within = np.where(eta < 1 - 1e-12, 1 - eta, np.nan)
+    return eta / within * (counts.sum() - len(counts)) / (len(counts) - 1)
 
 
 def _summarise(runs: Floats, counts: Ints) -> tuple[Floats, Floats, Floats]:

@@ -4,24 +4,48 @@ import numpy as np
 
 from reportgen.messages import Message
 from reportgen.progress import ticker
-from reportgen.results import NOISE, Floats, Ints, Resampler, Stability
+from reportgen.results import NOISE, Flags, Floats, Ints, Resampler, Stability
+
+STABLE = 0.75  # Hennig's bound on the mean Jaccard index
+BORDERLINE_ERRORS = 3  # a mean within this many standard errors of a bound is near it
+# While a cluster is near STABLE, a table of up to so many rows gets up to so many rounds.
+MOST_ROUNDS = ((100, 5), (500, 3))
 
 
 def bootstrap(labels: Ints, resampler: Resampler, seed: int) -> Stability:
+    """Resamples in rounds of `resampler.resamples`, until it is clear which clusters are stable."""
     n_clusters, size = int(labels.max()) + 1, len(resampler.rows)
     reported = labels[resampler.rows]
     # A stream of its own: the method may have chosen `rows` with the bare seed.
     random = np.random.default_rng([seed, 1])
     tick = ticker(Message("stage.bootstrap"))
-    scores = np.empty((resampler.resamples, n_clusters))
-    for resample in range(resampler.resamples):
-        draws = random.integers(size, size=size)
-        again = resampler.recluster(np.bincount(draws, minlength=size))
-        scores[resample] = best_jaccard(reported[draws], again[draws], n_clusters)
-        tick((resample + 1) / resampler.resamples)
+    rounds = 1
+    if resampler.is_quick and n_clusters > 1:
+        rounds = next((most for rows, most in MOST_ROUNDS if size <= rows), 1)
+    scores = []
+    for _ in range(rounds):
+        for _ in range(resampler.resamples):
+            draws = random.integers(size, size=size)
+            again = resampler.recluster(np.bincount(draws, minlength=size))
+            scores.append(best_jaccard(reported[draws], again[draws], n_clusters))
+            tick(len(scores) / (rounds * resampler.resamples))
+        mean, error = _mean_and_error(np.array(scores))
+        if not is_near(STABLE, mean, error).any():
+            break
+    return Stability(mean, error, len(scores), size if size < len(labels) else None)
+
+
+def is_near(bound: float, mean: Floats, error: Floats) -> Flags:
+    """Whether other resamples might put each mean on the other side of the bound."""
+    return np.abs(mean - bound) < BORDERLINE_ERRORS * error
+
+
+def _mean_and_error(scores: Floats) -> tuple[Floats, Floats]:
+    """By column, over the resamples that drew the cluster."""
     times_drawn = np.count_nonzero(~np.isnan(scores), axis=0)
-    mean = np.nansum(scores, axis=0) / np.where(times_drawn, times_drawn, np.nan)
-    return Stability(mean, resampler.resamples, size if size < len(labels) else None)
+    count = np.where(times_drawn, times_drawn, np.nan)
+    mean = np.nansum(scores, axis=0) / count
+    return mean, np.sqrt(np.nansum((scores - mean) ** 2, axis=0)) / count
 
 
 def best_jaccard(reported: Ints, again: Ints, n_clusters: int) -> Floats:

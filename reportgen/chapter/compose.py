@@ -1,44 +1,76 @@
 """Fills the skeletons with a run's parts and live values."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 from types import SimpleNamespace
 from typing import Any
 
-from reportgen.chapter import data, dbscan, hierarchical, profiles, results, validity
+import numpy as np
+
+from reportgen.chapter import (
+    conclusion,
+    data,
+    dbscan,
+    groups,
+    hierarchical,
+    outcome,
+    profiles,
+    samples,
+    scatter,
+    separation,
+    validity,
+)
 from reportgen.chapter.context import Context
 from reportgen.chapter.parts import Figure, Parts, Presentation
-from reportgen.chapter.voice import as_typed, percent
+from reportgen.chapter.voice import TERMS, as_typed, percent
 from reportgen.config import Settings
 from reportgen.document.escape import escape
-from reportgen.errors import Refusal, closest
-from reportgen.messages import Message
+from reportgen.errors import Refusal
 from reportgen.methods import AnyMethod, Dbscan, Hierarchical
+from reportgen.progress import notify
 from reportgen.results import Analysis, Ints
 from reportgen.wording.phrases import Phrases
+from reportgen.wording.placing import PartsByName, with_parts_in_place
 from reportgen.wording.skeletons import Skeletons
 from reportgen.wording.values import Markdown, keyed
 
-SHARED_PARTS = data.parts | results.parts | profiles.parts | validity.parts
+# The modules whose parts any method's chapter may hold. Sheets and advice follow this order.
+SHARED = (
+    data,
+    outcome,
+    scatter,
+    samples,
+    profiles,
+    groups,
+    separation,
+    validity,
+    conclusion,
+)
+SHARED_PARTS: Parts = reduce(or_, (module.parts for module in SHARED))
 
 SHARED_LIVE: Mapping[str, Callable[[Context], Any]] = {
     "n_samples": lambda c: c.count(c.n_samples),
     "n_features": lambda c: c.count(c.n_features),
     "n_clusters": lambda c: c.count(c.n_clusters),
+    "n_clustered": lambda c: c.count(c.n_clustered),
+    "n_noise": lambda c: c.count(c.n_noise),
+    "noise_ratio": lambda c: c.in_words(percent(c.n_noise / c.n_samples)),
     "silhouette": lambda c: c.score(c.silhouette),
+    "verdict": conclusion.verdict_value,
     "features": data.feature_list,
     "metric": lambda c: c.option("metric"),
     "p": lambda c: as_typed(c.settings.preparing.p),
     "normalization": lambda c: c.option("normalization"),
     "seed": lambda c: c.settings.examining.seed,
     "data_file": lambda c: c.quoted(c.dataset.source.name),
+    "sheet": lambda c: c.quoted(c.dataset.source.sheet or ""),
     "full": lambda c: c.full,
     "clusters": lambda c: [_cluster_values(c, label) for label in c.shown],
 }
 FUNCTIONS = ("title", "say", "word", "paragraph", "section", "extra_sections")
-
 
 PRESENTATIONS: Mapping[type[AnyMethod], Presentation] = {
     Dbscan: dbscan.PRESENTATION,
@@ -53,33 +85,53 @@ def presentation(method: AnyMethod) -> Presentation:
 def _cluster_values(c: Context, label: int) -> SimpleNamespace:
     values = {
         "label": label,
+        "number": int(c.numbers[label]),
         "name": c.cluster(label),
         "count": c.count(c.sizes[label]),
-        "share": percent(c.sizes[label] / c.n_samples),
+        "share": c.in_words(percent(c.sizes[label] / c.n_samples)),
     }
-    return SimpleNamespace(**{k: keyed(f"cluster/{label}/{k}", v) for k, v in values.items()})
+    prefix = f"cluster/{c.key(label)}"
+    return SimpleNamespace(**{k: keyed(f"{prefix}/{k}", v) for k, v in values.items()})
+
+
+def _skeletons(method: Presentation, settings: Settings) -> Skeletons:
+    parts = SHARED_PARTS | method.parts
+    names = {"text": parts.texts, "table": parts.tables, "figure": parts.figures}
+    return Skeletons(method.sections, names, settings.writing.templates)
 
 
 def check_wording(settings: Settings) -> None:
-    """Refuses the user's misspelt keys, placeholders and files before any work is done."""
-    if settings.writing.templates is None:
+    """Refuses the user's misspelt keys, placeholders and files before any work is done.
+
+    What they wrote for an earlier release, and has no place any more, gets a notice.
+    """
+    writing = settings.writing
+    if writing.templates is None:
         return
     method = presentation(settings.method)
-    parts, live = SHARED_PARTS | method.parts, [*SHARED_LIVE, *method.live]
-    known: dict[str, Collection[str]] = dict.fromkeys([*live, *FUNCTIONS], ())
-    known |= {"text": parts.texts, "table": parts.tables, "figure": parts.figures}
-    problems = list(Skeletons(settings.method.name, settings.writing.templates).problems(known))
-    languages = {settings.writing.lang}
-    if settings.writing.layout.bilingual_captions:
-        languages.add("en")
+    live: Collection[str] = [*TERMS, *SHARED_LIVE, *method.live]
+    skeletons = _skeletons(method, settings)
+    problems, notices = list(skeletons.problems([*live, *FUNCTIONS])), list(skeletons.notices)
+    languages = {writing.lang, "en"} if writing.layout.bilingual_captions else {writing.lang}
     for lang in sorted(languages):
-        problems += Phrases(lang, settings.writing.templates).problems(live)
+        phrases = Phrases(lang, writing.templates)
+        problems += phrases.problems(_every_live_name())
+        notices += phrases.notices
     if problems:
         raise Refusal(*problems)
+    for notice in notices:
+        notify(notice)
+
+
+def _every_live_name() -> list[str]:
+    """Those of every method, as one folder of phrases serves them all."""
+    return [*TERMS, *SHARED_LIVE, *(name for each in PRESENTATIONS.values() for name in each.live)]
 
 
 @dataclass(frozen=True)
 class Chapter:
+    """A run's write-up: its figures, and its text once the figures have paths."""
+
     context: Context
     method: Presentation
     parts: Parts
@@ -88,12 +140,15 @@ class Chapter:
     @classmethod
     def of(cls, analysis: Analysis, settings: Settings, numbers: Ints | None = None) -> "Chapter":
         """`numbers` gives each label the number that readers see. By default they go by size."""
-        c, method = Context(analysis, settings, numbers), presentation(settings.method)
+        if numbers is None:
+            numbers = analysis.clustering.numbers
+        method = presentation(settings.method)
+        c = Context(analysis, settings, method, np.asarray(numbers, dtype=np.int64))
         live = {**SHARED_LIVE, **method.live}
-        c.phrases.live = {name: keyed(name, value(c)) for name, value in live.items()}
-        parts = method.parts | SHARED_PARTS
-        figures = {name: figure for name, part in parts.figures.items() if (figure := part(c))}
-        return cls(c, method, parts, figures)
+        c.phrases.live |= {name: keyed(name, value(c)) for name, value in live.items()}
+        parts = SHARED_PARTS | method.parts
+        figures = {name: part(c) for name, part in parts.figures.items()}
+        return cls(c, method, parts, {name: each for name, each in figures.items() if each})
 
     @property
     def title(self) -> str:
@@ -101,14 +156,17 @@ class Chapter:
         return c.writing.title or c.word(f"title.{c.settings.method.name}")
 
     def markdown(self, figure_paths: Mapping[str, str]) -> str:
+        """The body of report.qmd."""
         c, parts = self.context, self.parts
-        skeletons = Skeletons(c.settings.method.name, c.writing.templates)
-        figures = {name: self._figure(name, path) for name, path in figure_paths.items()}
+        skeletons = _skeletons(self.method, c.settings)
+        by_kind = {
+            "text": PartsByName(parts.texts, lambda name: c.paragraph(parts.sentences(name, c))),
+            "table": PartsByName(parts.tables, lambda name: parts.tables[name](c)),
+            "figure": PartsByName(parts.figures, lambda name: self._figure(name, figure_paths)),
+        }
         values: dict[str, Any] = {
             **c.phrases.live,
-            "text": _namespace({k: c.paragraph(part(c)) for k, part in parts.texts.items()}),
-            "table": _namespace({k: part(c) for k, part in parts.tables.items()}),
-            "figure": _namespace({k: figures.get(k) for k in parts.figures}),
+            **by_kind,
             "title": Markdown(escape(self.title)),
             "say": c.say,
             "word": c.word,
@@ -116,27 +174,13 @@ class Chapter:
             "section": lambda name: skeletons.section(name, values),
             "extra_sections": lambda: skeletons.extra_sections(values),
         }
-        body = re.sub(r"\n{3,}", "\n\n", skeletons.section("report", values)).strip() + "\n"
-        _check_references(body)
-        return body
+        body = with_parts_in_place(skeletons.section("report", values), **by_kind)
+        return re.sub(r"\n{3,}", "\n\n", body).strip() + "\n"
 
-    def _figure(self, name: str, path: str) -> str:
+    def _figure(self, name: str, paths: Mapping[str, str]) -> str | None:
+        if name not in self.figures:
+            return None
         c, figure = self.context, self.figures[name]
         identifier = "fig-" + name.replace("_", "-")
         caption = c.caption(figure.caption, identifier)
-        return f"![{caption}]({path}){{#{identifier}}}{c.note(figure.notes)}"
-
-
-def _namespace(parts: Mapping[str, str | None]) -> SimpleNamespace:
-    return SimpleNamespace(**{name: Markdown(part or "") for name, part in parts.items()})
-
-
-def _check_references(body: str) -> None:
-    """The user's skeletons can drop or repeat a table that a sentence elsewhere cites."""
-    name = r"((?:fig|tbl|eq|sec)-[\w-]+)"
-    defined = Counter(re.findall(rf"\{{#{name}", body))
-    problems = [Message("wording.placed_twice", name=n) for n, uses in defined.items() if uses > 1]
-    for cited in sorted(set(re.findall(rf"\[@{name}\]", body)) - defined.keys()):
-        problems.append(Message("wording.not_placed", name=cited).then(closest(cited, defined)))
-    if problems:
-        raise Refusal(*problems)
+        return f"![{caption}]({paths[name]}){{#{identifier}}}{c.note(figure.notes)}"

@@ -1,35 +1,49 @@
 """One run, as the parts of its chapter see it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from reportgen.analysis import metrics
-from reportgen.chapter.voice import Voice, as_typed, capitalised
-from reportgen.config import OPTIONS, Settings, flat_values
+from reportgen.chapter.features import Feature, features_of
+from reportgen.chapter.voice import Voice
+from reportgen.config import Settings, flat_values
+from reportgen.document.escape import escape
 from reportgen.outputs.figures.specs import Clusters
-from reportgen.results import NOISE, Analysis, Diagnostics, Ints, Score
-from reportgen.wording.values import Value
+from reportgen.results import NOISE, Analysis, Diagnostics, Finding, Ints, Score
+from reportgen.wording.values import Markdown, Value
+
+if TYPE_CHECKING:
+    from reportgen.chapter.parts import Presentation
 
 # Up to this many clusters are each described. Beyond it, only the largest few are.
-ALL_CLUSTERS = 30
-LARGEST_CLUSTERS = 15
+ALL_CLUSTERS = 15
+LARGEST_CLUSTERS = 10
 # Up to this many samples, a table is small enough to give every sample by name.
 SMALL_TABLE = 50
 
 
 class Context(Voice):
-    def __init__(self, analysis: Analysis, settings: Settings, numbers: Ints | None = None) -> None:
+    """The facts of a run, and the words for its clusters and features.
+
+    Code knows a cluster by its *label*, from 0, which also indexes arrays; NOISE indexes their last
+    row. Readers only ever see its *number*, from 1.
+    """
+
+    def __init__(
+        self, analysis: Analysis, settings: Settings, method: "Presentation", numbers: Ints
+    ) -> None:
         super().__init__(settings.writing)
         self.settings = settings
+        self.method = method
         self.analysis = analysis
         self.dataset = analysis.dataset
         self.clustering = analysis.clustering
         self.labels = analysis.clustering.labels
         self.sizes = analysis.clustering.sizes
-        self.numbers = analysis.clustering.numbers if numbers is None else np.asarray(numbers)
+        self.numbers = numbers
         self.n_samples, self.n_features = analysis.dataset.values.shape
         self.n_clusters = len(self.sizes)
         self.n_clustered = int(self.sizes.sum())
@@ -43,33 +57,31 @@ class Context(Voice):
         assert self.analysis.diagnostics is not None, "a part for full reports ran with --brief"
         return self.analysis.diagnostics
 
+    def data_note(self, key: str) -> Finding | None:
+        """What reading the table noted under that key, if anything."""
+        return next((note for note in self.dataset.notes if note.key == key), None)
+
+    def option(self, name: str) -> Value:
+        """A choice such as the metric: it prints in words, and compares as typed."""
+        choice = flat_values(self.settings)[name]
+        return Value(choice, self.word(f"option.{name}.{choice}"))
+
+    # Clusters
+
+    def in_order(self, labels: Iterable[int]) -> list[int]:
+        """Clusters' labels, by their numbers."""
+        return sorted(map(int, labels), key=self.numbers.__getitem__)
+
     @cached_property
     def shown(self) -> list[int]:
-        """The clusters that the chapter takes one by one."""
+        """The clusters that the chapter takes one by one, in order."""
         if self.n_clusters <= ALL_CLUSTERS:
-            return list(range(self.n_clusters))
-        return sorted(np.argsort(-self.sizes, kind="stable")[:LARGEST_CLUSTERS].tolist())
+            return self.in_order(range(self.n_clusters))
+        return self.in_order(np.argsort(-self.sizes, kind="stable")[:LARGEST_CLUSTERS])
 
     @property
     def shown_with_noise(self) -> list[int]:
-        """NOISE is also the last row of an array by cluster, so these serve as indices."""
         return [*self.shown, NOISE] if self.n_noise else self.shown
-
-    @cached_property
-    def level_features(self) -> list[str]:
-        """Features that vary between the clusters but within none, as rating items may."""
-        if self.n_clusters < 2:
-            return []
-        rows = np.flatnonzero(self.labels != NOISE)
-        member = np.empty(self.n_clusters, np.int64)
-        member[self.labels[rows]] = rows
-        fellows = member[self.labels[rows]]
-        return [
-            name
-            for name, column in zip(self.dataset.feature_names, self.dataset.values.T, strict=True)
-            if (column[member] != column[member[0]]).any()
-            and np.array_equal(column[rows], column[fellows])
-        ]
 
     @property
     def n_hidden(self) -> int:
@@ -81,49 +93,81 @@ class Context(Voice):
             return ""
         return self.say("note.largest_only", about=about, shown=len(self.shown))
 
-    def cluster(self, label: int) -> str:
-        return self.cluster_name(label, self.writing.cluster_names)
+    def cluster(self, label: int, named: bool = True) -> str:
+        """What the text calls a cluster, or the noise: "Cluster 1 (coastal)"."""
+        if label == NOISE:
+            return self.word("format.noise")
+        name = self.writing.cluster_names.get(label) if named else None
+        return self.cluster_name(int(self.numbers[label]), name)
 
-    def clusters(self, labels: Sequence[int] | Ints, limit: int = 8) -> str:
-        return self.listing([self.cluster(int(label)) for label in labels[: limit + 1]], limit)
+    def clusters(self, labels: Iterable[int], limit: int = 8) -> str:
+        """Several clusters as a list in a sentence, in order."""
+        first = self.in_order(labels)[: limit + 1]
+        return self.listing([self.cluster(label, named=False) for label in first], limit)
 
-    def label_cell(self, label: int) -> str:
-        """A cluster under the heading "label": its number, then what it is called."""
-        name = self.cluster(NOISE) if label == NOISE else self.writing.cluster_names.get(label)
-        number = str(label).replace("-", "−")
-        return self.word("format.named_label", label=number, name=name) if name else number
+    def key(self, label: int) -> int:
+        """What `refresh` knows a cluster by. A rerun keeps its number, but not its label."""
+        return NOISE if label == NOISE else int(self.numbers[label]) - 1
+
+    def cluster_cell(self, label: int, named: bool = False) -> Markdown:
+        """A cluster at the head of a row or column, with its key."""
+        text = escape(self.cluster(label, named))
+        return Markdown(f'[{text}]{{.key key="{self.key(label)}"}}')
+
+    def keys(self, labels: Iterable[int]) -> str:
+        """Clusters as the `finding` of a sentence that names them."""
+        return repr(sorted(map(self.key, labels)))
 
     @cached_property
     def figure_clusters(self) -> Clusters:
-        labels = range(self.n_clusters)
-        return Clusters(
-            labels, [self.cluster(label) for label in labels], self.word("figure.noise")
-        )
+        names = [self.cluster(label) for label in range(self.n_clusters)]
+        return Clusters(self.numbers.tolist(), names, self.word("figure.noise"))
+
+    # Samples
 
     @property
     def id_name(self) -> str:
         return self.dataset.id_name or self.word("column.id")
 
-    def members(self, label: int) -> list[str]:
-        return [self.dataset.ids[row] for row in np.flatnonzero(self.labels == label).tolist()]
+    def members(self, label: int, most: int | None = None) -> list[str]:
+        """The IDs of a cluster's samples, in the order of the table."""
+        rows = np.flatnonzero(self.labels == label)[:most]
+        return [self.dataset.ids[row] for row in rows.tolist()]
 
-    def option(self, name: str) -> Value:
-        """A choice such as the metric: it prints in words, and compares as typed."""
-        choice = flat_values(self.settings)[name]
-        return Value(choice, self.word(f"option.{name}.{choice}"))
+    # Features
 
-    def parameters_table(self, caption: str, own: Sequence[tuple[str, Any, str]]) -> str:
-        """The method's parameters, each with its value and origin, then the shared ones."""
-        rows = list(own)
-        for name in ("metric", "normalization"):
-            is_default = self.option(name) == OPTIONS[name].default
-            rows.append((name, self.option(name), "default" if is_default else "given"))
-        if self.settings.preparing.metric == "minkowski":
-            origin = "default" if self.settings.preparing.p == OPTIONS["p"].default else "given"
-            rows.insert(-1, ("p", as_typed(self.settings.preparing.p), origin))
-        cells = [
-            [self.word(f"parameter.{name}"), capitalised(value), self.word(f"origin.{origin}")]
-            for name, value, origin in rows
-        ]
-        header = self.header("parameter", "setting", "origin")
-        return self.table("parameters", caption, header, cells, text_columns=(0, 1, 2))
+    @cached_property
+    def features(self) -> list[Feature]:
+        return features_of(self.dataset, self.writing.feature_names, with_codes=self.full)
+
+    @cached_property
+    def feature_by_header(self) -> dict[str, Feature]:
+        return {feature.header: feature for feature in self.features}
+
+    def short_name(self, header: str) -> str:
+        """What the chapter calls a column. Only features have short names."""
+        feature = self.feature_by_header.get(header)
+        return feature.name if feature else header
+
+    def feature(self, header: str) -> str:
+        """A feature's name in a sentence, where Chinese does without quotation marks."""
+        return self.word("format.feature", name=self.short_name(header))
+
+    def feature_list(self, places: Iterable[int], limit: int | None = None) -> str:
+        """Features, by their places among the columns, as a list in a sentence."""
+        return self.listing([self.feature(self.features[j].header) for j in places], limit)
+
+    def feature_heading(self, feature: Feature) -> str:
+        """The name with its unit, for a table or an axis."""
+        if not feature.unit:
+            return feature.name
+        return self.word("format.with_unit", name=feature.name, unit=feature.unit)
+
+    def amount(self, feature: Feature, value: float) -> Value:
+        """A value of a feature in a sentence, with its unit."""
+        number = feature.number(value)
+        if not feature.unit:
+            return number
+        if feature.unit in ("%", "‰", "°"):
+            return Value(value, f"{number}{feature.unit}")
+        return Value(value, self.word("format.amount", value=number, unit=feature.unit))

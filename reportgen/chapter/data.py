@@ -1,60 +1,119 @@
-"""The data section, the caveats about the data, and the reproducibility statement."""
+"""The data: their source, their table, their limits; and the statement on software."""
 
 import platform
-from collections.abc import Iterable
+from collections.abc import Iterator
 from importlib.metadata import version
 from itertools import accumulate
+from typing import Any
 
 from reportgen import __version__
 from reportgen.chapter.context import Context
+from reportgen.chapter.features import TABLE_FEATURES
 from reportgen.chapter.parts import Parts, Sentences
-from reportgen.chapter.voice import index, percent
-from reportgen.results import Finding
+from reportgen.chapter.sheets import SHEET_ROWS, sheet
+from reportgen.chapter.voice import as_typed, index, percent
+from reportgen.errors import closest
+from reportgen.messages import Message
+from reportgen.results import Column, Finding, Table
 
 parts = Parts()
 
 LISTED_CHARACTERS = 400  # of feature names: about a third of a page
+ADVISED_TRAPS = ("dominant_feature", "row_number", "earlier_labels", "too_many_features")
 
 
 def feature_list(c: Context) -> str:
-    names = c.dataset.feature_names
-    fitting = sum(length <= LISTED_CHARACTERS for length in accumulate(len(n) + 2 for n in names))
-    return c.listing([*map(c.feature, names)], max(fitting, 3))
+    """The features' names, as many as suit a sentence."""
+    lengths = accumulate(len(feature.name) + 2 for feature in c.features)
+    fitting = sum(length <= LISTED_CHARACTERS for length in lengths)
+    return c.feature_list(range(c.n_features), max(fitting, 3))
 
 
 @parts.text
 def data(c: Context) -> Sentences:
-    sheet = c.dataset.source.sheet
-    yield c.say("data.source", "sheet" if sheet else "file", sheet=c.quoted(sheet or ""))
+    if c.writing.source:
+        yield c.say("data.source", "given", source=c.writing.source.rstrip("。."))
+    else:
+        # These are empty until the user words them: a file's name is no source.
+        yield c.say("data.source", "sheet" if c.dataset.source.sheet else "file")
     for note in c.dataset.notes:
         yield _cleaning(c, note)
     yield c.say("data.size")
-    numbered = any(note.key == "row_numbers" for note in c.dataset.notes)
-    case = "row_numbers" if numbered else "named" if c.dataset.id_name else "unnamed"
-    yield c.say("data.ids", case, column=c.quoted(c.id_name))
     if c.dataset.group_name is not None:
         yield c.say("data.group", column=c.quoted(c.dataset.group_name))
+    if c.full:
+        is_coded = any(feature.is_coded for feature in c.features)
+        yield c.say("data.table", "with_key" if is_coded else "plain")
 
 
 def _cleaning(c: Context, note: Finding) -> str:
-    """Title lines and empty rows have no sentence: they do not bear on the result."""
+    """What was done to the table. Title lines and empty rows do not bear on the result."""
     slot, values = f"data.{note.key}", note.values
     match note.key:
-        case "dropped_missing" | "empty_columns":
+        case "where":
+            conditions = [
+                c.word("format.condition", name=c.quoted(column), values=_either(c, kept))
+                for column, kept in values["conditions"]
+            ]
+            return c.say(slot, conditions=c.listing(conditions))
+        case "missing_codes":
+            codes = c.listing([as_typed(code) for code in values["codes"]])
+            return c.say(slot, codes=codes, cells=values["cells"])
+        case "dropped_missing":
             return c.say(slot, count=values["count"])
         case "dropped_totals" | "kept_totals":
             return c.say(slot, count=values["count"], names=c.names(values["ids"], 5))
-        case "unused_columns" | "percent_columns":
-            return c.say(slot, count=len(values["names"]), names=c.names(values["names"], 8))
+        case "percent_columns" if c.settings.preparing.normalization == "none":
+            names = [c.short_name(header) for header in values["names"]]
+            return c.say(slot, count=len(names), names=c.names(names, 8))
         case "filled":
+            names = [c.short_name(header) for header in values["features"]]
             return c.say(
                 slot,
                 values["strategy"],
                 cells=values["cells"],
                 rows=values["rows"],
-                names=c.names(values["features"], 8),
+                names=c.names(names[:3]) if len(names) <= 3 else _several(c, names),
             )
     return ""
+
+
+def _either(c: Context, values: Any) -> str:
+    return c.word("format.or").join(map(str, values))
+
+
+def _several(c: Context, names: list[str]) -> str:
+    return c.word("format.features_cut", first=c.quoted(names[0]), count=len(names))
+
+
+@parts.table
+def features_table(c: Context) -> str | None:
+    if not c.full:
+        return None
+    found, features = c.diagnostics.profiles, c.features[:TABLE_FEATURES]
+    words = {"feature": [feature.name for feature in features]}
+    if any(feature.is_coded for feature in features):
+        words["meaning"] = [each.header if each.is_coded else "" for each in features]
+    if any(feature.unit for feature in features):
+        words["unit"] = [feature.unit or "—" for feature in features]
+    statistics = {
+        "mean": found.overall_mean,
+        "sd": found.overall_sd,
+        "min": found.overall_min,
+        "max": found.overall_max,
+    }
+    rows = [
+        [*(column[j] for column in words.values())]
+        + [feature.number(values[j]) for values in statistics.values()]
+        for j, feature in enumerate(features)
+    ]
+    notes = []
+    if len(features) < c.n_features:
+        notes.append(c.say("note.features", "first", about="tbl-features", shown=len(features)))
+    header = c.header(*words, *statistics)
+    return c.table(
+        "features", "caption.overall", header, rows, text_columns=range(len(words)), notes=notes
+    )
 
 
 @parts.text
@@ -83,30 +142,78 @@ def data_caveats(c: Context) -> Sentences:
 
 
 def _trap(c: Context, trap: Finding) -> str:
-    values = dict(trap.values)
-    finding = str(values.get("feature", ""))
-    if "feature" in values:
-        values["feature"] = c.quoted(values["feature"])
+    slot, values = f"trap.{trap.key}", dict(trap.values)
+    if trap.key == "near_duplicates":
+        pairs = values["pairs"]
+        first, second, r = pairs[0]
+        return c.say(
+            slot,
+            "one" if len(pairs) == 1 else "several",
+            finding=repr([first, second]),
+            count=len(pairs),
+            first=c.quoted(c.short_name(first)),
+            second=c.quoted(c.short_name(second)),
+            r=index(r),
+        )
+    header = values.get("feature", "")
+    if header:
+        values["feature"] = c.quoted(c.short_name(header))
     if "share" in values:
         values["share"] = percent(values["share"])
-    if pairs := values.pop("pairs", None):
-        first, second, r = pairs[0]
-        values |= {"first": c.quoted(first), "second": c.quoted(second), "r": index(r)}
-        case = "one" if len(pairs) == 1 else "several"
-        return c.say(
-            f"trap.{trap.key}", case, finding=repr([first, second]), count=len(pairs), **values
-        )
-    return c.say(f"trap.{trap.key}", finding=finding, **values)
+    return c.say(slot, finding=header, **values)
 
 
-def reproducibility(c: Context, libraries: Iterable[str], seeded: bool) -> Sentences:
+@parts.text
+def reproducibility(c: Context) -> Sentences:
+    yield c.say("reproducibility.file", "sheet" if c.dataset.source.sheet else "file")
+    unused = c.data_note("unused_columns")
+    if unused:
+        names = unused.values["names"]
+        case = "all" if len(names) <= 8 else "first"
+        yield c.say("data.unused_columns", case, count=len(names), names=c.names(names[:8]))
+    empty = c.data_note("empty_columns")
+    if empty:
+        yield c.say("data.empty_columns", count=empty.values["count"])
+    if c.data_note("row_numbers"):
+        yield c.say("data.ids", "row_numbers")
     software = [
         f"reportgen {__version__}",
         f"Python {platform.python_version()}",
-        *(f"{name} {version(name)}" for name in libraries),
+        *(f"{name} {version(name)}" for name in c.method.libraries),
     ]
     yield c.say("reproducibility.software", software=c.listing(software))
-    if c.full or seeded or c.silhouette.sample_size:
+    if c.full or c.silhouette.sample_size or c.method.draws_at_random(c):
         yield c.say("reproducibility.seed")
-    yield c.say("reproducibility.workbooks", "full" if c.full else "brief")
     yield c.say("reproducibility.script")
+
+
+@parts.sheets
+def data_checks(c: Context) -> Iterator[Table]:
+    rows: list[tuple[Any, ...]] = []
+    for trap in c.diagnostics.traps:
+        values = dict(trap.values)
+        feature = values.pop("feature", None)
+        rows += [(trap.key, *pair) for pair in values.pop("pairs", ())]
+        rows += [(f"{trap.key}_{name}", feature, None, value) for name, value in values.items()]
+        if feature is not None and not values:
+            rows.append((trap.key, feature, None, None))
+    if rows:
+        keys, first, second, numbers = zip(*rows[:SHEET_ROWS], strict=True)
+        yield sheet(
+            "DataChecks",
+            Column("check", "text", keys),
+            Column("feature", "text", first),
+            Column("other_feature", "text", second),
+            Column("value", "mixed", numbers),
+        )
+
+
+@parts.advice
+def advice(c: Context) -> Iterator[Message]:
+    for header in c.writing.feature_names:
+        if header not in c.feature_by_header:
+            unknown = Message("wording.unused_feature_name", name=header)
+            yield unknown.then(closest(header, c.feature_by_header))
+    for trap in c.diagnostics.traps if c.full else ():
+        if trap.key in ADVISED_TRAPS:
+            yield Message(f"advice.trap.{trap.key}", **trap.values)

@@ -1,14 +1,12 @@
-"""The sheets of both workbooks."""
+"""The sheets of the results workbook, and what the diagnostics workbook's sheets are made of."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from reportgen.chapter import verdict
 from reportgen.chapter.context import Context
-from reportgen.chapter.parts import Presentation
-from reportgen.chapter.profiles import others_mean
+from reportgen.chapter.parts import Parts, Presentation
 from reportgen.data.limits import MAX_SAMPLES
 from reportgen.results import NOISE, Column, Floats, Ints, Score, Table
 
@@ -21,12 +19,14 @@ def sheet(name: str, *columns: Column) -> Table:
 
 
 def key_values(name: str, values: Mapping[str, Any]) -> Table:
+    """A sheet of two columns, `key` and `value`."""
     return sheet(
         name, Column("key", "text", list(values)), Column("value", "mixed", list(values.values()))
     )
 
 
 def silhouette_columns(scores: Sequence[Score]) -> Iterator[Column]:
+    """The column `silhouette`, and those of its error where any score is an estimate."""
     yield Column("silhouette", "index", [score.value for score in scores])
     if any(score.standard_error is not None for score in scores):
         yield Column("silhouette_standard_error", "number", [s.standard_error for s in scores])
@@ -39,6 +39,7 @@ def summary_order(c: Context) -> Ints:
 
 
 def result_sheets(c: Context, method: Presentation, charts: Mapping[str, str]) -> list[Table]:
+    """The results workbook. `charts` has the path of each figure."""
     ids, space = Column(c.id_name, "text", c.dataset.ids), c.analysis.space
     return [
         Table("RawData", c.dataset.raw),
@@ -58,11 +59,13 @@ def result_sheets(c: Context, method: Presentation, charts: Mapping[str, str]) -
 
 def labels_sheet(c: Context, method: Presentation) -> Table:
     own = c.analysis.method.sample_columns(c.clustering)
+    label, cluster = cluster_columns(c, c.labels)
     columns = [
-        Column("label", "integer", c.labels),
+        label,
         *(Column(name, "integer", values) for name, values in own.items()),
+        cluster,
         *method.label_columns(c),
-        *_names(c, c.labels),
+        *name_columns(c, c.labels),
     ]
     widths = c.analysis.silhouette.per_sample
     if widths is not None:
@@ -76,13 +79,15 @@ def labels_sheet(c: Context, method: Presentation) -> Table:
 def summary_sheet(c: Context, method: Presentation) -> Table:
     order = summary_order(c)
     counts = np.append(c.sizes, c.n_noise)[order]
+    label, cluster = cluster_columns(c, order)
     return sheet(
         "Summary",
-        Column("label", "integer", order),
+        label,
         Column("count", "integer", counts),
+        cluster,
         Column("share", "percent", counts / c.n_samples),
         *method.summary_columns(c),
-        *_names(c, order),
+        *name_columns(c, order),
     )
 
 
@@ -91,8 +96,16 @@ def _numbers(names: Sequence[str], values: Floats) -> Iterator[Column]:
         yield Column(name, "number", column)
 
 
-def _names(c: Context, labels: Ints) -> Iterator[Column]:
-    if names := c.writing.cluster_names:
+def cluster_columns(c: Context, labels: Ints) -> tuple[Column, Column]:
+    """`label`, and `cluster`: the number that the chapter shows, which is empty for noise."""
+    numbers = np.append(c.numbers, np.nan)[labels] if c.n_noise else c.numbers[labels]
+    return Column("label", "integer", labels), Column("cluster", "integer", numbers)
+
+
+def name_columns(c: Context, labels: Ints) -> Iterator[Column]:
+    """The column `name`, where the user has named any cluster."""
+    names = c.writing.cluster_names
+    if names:
         yield Column("name", "text", [names.get(label) for label in labels.tolist()])
 
 
@@ -142,104 +155,13 @@ def _parameters(c: Context, method: Presentation) -> Table:
     )
 
 
-def diagnostic_sheets(c: Context, method: Presentation) -> list[Table]:
-    tables = [*method.sheets(c), *_validity(c), *_description(c), *_groups(c), *_traps(c)]
+def diagnostic_sheets(c: Context, parts: Parts) -> list[Table]:
+    """The diagnostics workbook: a list of contents, then the sheets that the parts give."""
+    tables = [table for make in parts.sheet_makers for table in make(c)]
+    tables.sort(key=lambda table: table.name != "Members")  # the one that most readers want
     contents = sheet(
         "Contents",
         Column("sheet", "text", [table.name for table in tables]),
         Column("description", "text", [c.word(f"sheet.about.{table.name}") for table in tables]),
     )
     return [contents, *tables]
-
-
-def _validity(c: Context) -> Iterator[Table]:
-    found, widths = c.diagnostics, c.analysis.silhouette.per_cluster
-    if stability := found.stability:
-        labels = np.arange(c.n_clusters)
-        name = "silhouette_estimate" if c.silhouette.sample_size else "silhouette"
-        grades = [c.word(f"grade.{verdict.jaccard_grade(j)}") for j in stability.jaccard]
-        yield sheet(
-            "Validity",
-            Column("label", "integer", labels),
-            Column("count", "integer", c.sizes),
-            Column(name, "index", [None] * c.n_clusters if widths is None else widths),
-            Column("jaccard", "index", stability.jaccard),
-            Column("stability", "text", grades),
-            Column("resamples", "integer", [stability.resamples] * c.n_clusters),
-            Column("n_drawn", "integer", [stability.sample_size or c.n_samples] * c.n_clusters),
-            *_names(c, labels),
-        )
-    if test := found.uniformity:
-        yield key_values("Uniformity", vars(test))
-
-
-def _description(c: Context) -> Iterator[Table]:
-    profiles, features = c.diagnostics.profiles, c.dataset.feature_names
-    rows = slice(SHEET_ROWS // c.n_features)
-    labels = np.repeat(profiles.labels[rows], c.n_features)
-    statistics = {
-        "mean": profiles.mean,
-        "sd": profiles.sd,
-        "median": profiles.median,
-        "others_mean": others_mean(profiles),
-        "standardized_mean": profiles.deviation,
-    }
-    yield sheet(
-        "Profiles",
-        Column("label", "integer", labels),
-        Column("feature", "text", features * len(profiles.labels[rows])),
-        Column("count", "integer", np.repeat(profiles.counts[rows], c.n_features)),
-        *(Column(name, "number", values[rows].ravel()) for name, values in statistics.items()),
-        *_names(c, labels),
-    )
-    eta = profiles.eta_squared
-    yield sheet(
-        "FeatureSummary",
-        Column("feature", "text", features),
-        *(
-            Column(name, "number", getattr(profiles, f"overall_{name}"))
-            for name in ("mean", "sd", "median", "min", "max")
-        ),
-        Column("eta_squared", "index", [None] * c.n_features if eta is None else eta),
-    )
-    if pca := c.diagnostics.projection:
-        axes = [axis.name for axis in c.analysis.space.axes]
-        yield sheet(
-            "PCA",
-            Column("component", "integer", [1, 2]),
-            Column("explained", "percent", pca.explained),
-            *(Column(n, "index", row) for n, row in zip(axes, pca.loadings, strict=True)),
-        )
-
-
-def _groups(c: Context) -> Iterator[Table]:
-    if found := c.diagnostics.groups:
-        counts = zip(found.groups[: SHEET_COLUMNS - 1], found.counts.T, strict=False)
-        yield sheet(
-            "Groups",
-            Column("label", "integer", found.labels),
-            *(Column(group, "integer", column) for group, column in counts),
-        )
-        yield key_values(
-            "GroupAgreement", {"ari": found.ari.value, "ari_clustered": found.ari_clustered.value}
-        )
-
-
-def _traps(c: Context) -> Iterator[Table]:
-    rows: list[tuple[Any, ...]] = []
-    for trap in c.diagnostics.traps:
-        values = dict(trap.values)
-        feature = values.pop("feature", None)
-        rows += [(trap.key, *pair) for pair in values.pop("pairs", ())]
-        rows += [(f"{trap.key}_{name}", feature, None, value) for name, value in values.items()]
-        if feature is not None and not values:
-            rows.append((trap.key, feature, None, None))
-    if rows:
-        keys, first, second, numbers = zip(*rows[:SHEET_ROWS], strict=True)
-        yield sheet(
-            "DataChecks",
-            Column("check", "text", keys),
-            Column("feature", "text", first),
-            Column("other_feature", "text", second),
-            Column("value", "mixed", numbers),
-        )

@@ -1,16 +1,16 @@
 """The short summary that a run prints."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from reportgen.chapter import verdict
 from reportgen.chapter.compose import Chapter
 from reportgen.chapter.context import Context
 from reportgen.chapter.voice import as_typed, percent, score_cell
-from reportgen.messages import Message
+from reportgen.messages import Message, few
 
-ADVISED_TRAPS = ("dominant_feature", "row_number", "earlier_labels", "too_many_features")
 OPENED_FILES = (".html", ".docx", ".pdf", ".xlsx")
+LISTED_CLUSTERS = 8
 
 
 def summary_messages(chapter: Chapter, folder: Path, files: Iterable[str]) -> list[Message]:
@@ -20,14 +20,18 @@ def summary_messages(chapter: Chapter, folder: Path, files: Iterable[str]) -> li
         f"{name} {as_typed(value) if isinstance(value, float) else value}"
         for name, value in c.clustering.parameters.items()
     ]
-    opened = [name for name in files if "/" not in name and name.endswith(OPENED_FILES)]
-    return [
+    messages = [
         Message("summary.scope", samples=c.n_samples, features=c.n_features, parameters=parameters),
         _outcome(c),
-        *chapter.method.advice(c),
-        *_advice(c),
-        *(Message("summary.file", path=folder / name) for name in opened),
     ]
+    if c.n_clusters > 1:
+        messages.append(_sizes(c))
+    if verdict.is_examined(c):
+        messages.append(Message(f"summary.verdict.{c.analysis.verdict}"))
+    for adviser in chapter.parts.advisers:
+        messages += adviser(c)
+    opened = [name for name in files if "/" not in name and name.endswith(OPENED_FILES)]
+    return [*messages, *(Message("summary.file", path=folder / name) for name in opened)]
 
 
 def _outcome(c: Context) -> Message:
@@ -43,9 +47,9 @@ def _outcome(c: Context) -> Message:
     return outcome.then(Message("summary.silhouette", value=value))
 
 
-def _advice(c: Context) -> Iterator[Message]:
-    if verdict.looks_uniform(c):
-        yield Message("advice.uniform")
-    for trap in c.diagnostics.traps if c.full else ():
-        if trap.key in ADVISED_TRAPS:
-            yield Message(f"advice.trap.{trap.key}", **trap.values)
+def _sizes(c: Context) -> Message:
+    def size(label: int) -> Message:
+        return Message("summary.size", number=int(c.numbers[label]), count=int(c.sizes[label]))
+
+    labels = c.in_order(range(c.n_clusters))
+    return Message("summary.sizes", sizes=few(labels, size, LISTED_CLUSTERS))

@@ -1,64 +1,56 @@
-"""Whether to believe the clusters: stability, the test against uniform data, known groups."""
+"""How far to trust the clusters: their silhouette, and their stability under resampling."""
+
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from reportgen.chapter import results, verdict
+from reportgen.chapter import verdict
 from reportgen.chapter.context import Context
 from reportgen.chapter.parts import Parts, Sentences
-from reportgen.chapter.voice import EMPTY, index, measured, percent
+from reportgen.chapter.sheets import cluster_columns, name_columns, sheet
+from reportgen.chapter.voice import EMPTY, index, percent
+from reportgen.results import Column, Score, Stability, Table
 
 parts = Parts()
 
-TABLE_GROUPS = 6
 NAMED_UNSTABLE = 4
 
 
 @parts.text
-def uniformity(c: Context) -> Sentences:
-    if not c.full or (test := c.diagnostics.uniformity) is None:
+def quality(c: Context) -> Sentences:
+    """The silhouette: its value, its grade, and what the grade does not show."""
+    slot = f"{c.method.key}.silhouette"
+    if c.silhouette.value is None:
+        yield c.say(slot, c.silhouette.reason or "")
         return
-    yield c.say("validity.uniform_test", k=test.k, references=test.references)
-    yield c.say("validity.uniform_choice", "clumped" if test.clumped else "uniform")
-    if test.sample_size:
-        yield c.say("validity.uniform_sample", sample_size=test.sample_size)
-    spread = min(test.reference_low, 10 * abs(test.observed - test.reference_low)) or 0.1
-    yield c.say(
-        "validity.uniform_result",
-        "clumped" if test.clumped else "uniform",
-        observed=measured(test.observed, spread),
-        lowest=measured(test.reference_low, spread),
-    )
+    yield c.say(slot, "with_noise" if c.n_noise else "plain")
+    if c.silhouette.sample_size:
+        yield c.say("results.estimate", sample_size=c.silhouette.sample_size)
+    yield c.say("results.grade", verdict.silhouette_grade(c.silhouette.value))
+    if verdict.has_high_silhouette(c):
+        yield _despite_high_grade(c)
+    elif c.method.finds_any_shape(c) and c.analysis.verdict != "typology":
+        yield c.say("results.favours_round")
+    if c.method.chose_by_silhouette(c):
+        yield c.say("results.chose_the_count")
 
 
-@parts.text
-def stability(c: Context) -> Sentences:
-    if not c.full or (found := c.diagnostics.stability) is None or c.n_clusters < 2:
-        return
-    yield c.say("validity.bootstrap", resamples=found.resamples)
-    yield c.say("validity.refit", c.settings.method.name)
-    if found.sample_size:
-        yield c.say(
-            "validity.bootstrap_sample", c.settings.method.name, sample_size=found.sample_size
-        )
-    yield c.say("validity.jaccard")
-    stable = verdict.stable_clusters(c)
-    drawn = found.jaccard[~np.isnan(found.jaccard)]
-    others = np.flatnonzero(~stable).tolist()
-    mixed = "some" if len(others) <= NAMED_UNSTABLE else "counted"
-    case = "all" if stable.all() else mixed if stable.any() else "none"
-    yield c.say(
-        "validity.stability",
-        case,
-        finding=repr(others) if case == "some" else "",
-        lowest=index(drawn.min(initial=1)),
-        highest=index(drawn.max(initial=0)),
-        count=int(stable.sum()),
-        share=percent(c.sizes[stable].sum() / c.n_samples),
-        others=c.clusters(others),
-        rest=len(others),
-    )
-    if (stable & (c.sizes <= 2)).any():
-        yield c.say("validity.tiny_clusters")
+def _despite_high_grade(c: Context) -> str:
+    if verdict.has_main_body(c):
+        return c.say("results.despite_grade", "main_body")
+    if not c.full:
+        return c.say("results.despite_grade", "untested")
+    if verdict.standing(c) == "levels":
+        return c.say("results.despite_grade", "levels", names=level_names(c))
+    if c.analysis.verdict == "typology":
+        return c.say("results.despite_grade", "no_gap")
+    return ""
+
+
+def level_names(c: Context) -> str:
+    """The discrete features that hardly vary within any cluster."""
+    levels = c.diagnostics.levels
+    return c.names([c.features[j].name for j in levels.features], 5) if levels else ""
 
 
 @parts.text
@@ -66,101 +58,109 @@ def cluster_silhouettes(c: Context) -> Sentences:
     widths = c.analysis.silhouette.per_cluster
     if not c.full or widths is None or c.silhouette.sample_size:
         return
-    low, high = int(widths.argmin()), int(widths.argmax())
-    lowest, highest = index(widths[low]), index(widths[high])
-    equal = lowest.text == highest.text
+    negative = c.in_order(np.flatnonzero(widths.round(3) < 0))
+    if negative:
+        yield c.say("validity.negative", names=c.clusters(negative), finding=c.keys(negative))
+
+
+def _stability(c: Context) -> Stability | None:
+    return c.diagnostics.stability if verdict.is_examined(c) else None
+
+
+@parts.text
+def stability(c: Context) -> Sentences:
+    found = _stability(c)
+    if found is None:
+        return
+    stable = verdict.stable_clusters(c)
+    others = c.in_order(np.flatnonzero(~stable))
+    if not others:
+        case = "all"
+    elif not stable.any():
+        case = "none"
+    else:
+        case = "some" if len(others) <= NAMED_UNSTABLE else "counted"
+    drawn = found.jaccard[~np.isnan(found.jaccard)]
     yield c.say(
-        "validity.silhouettes",
-        "equal" if equal else "range",
-        finding="" if equal else repr([low, high]),
-        lowest=lowest,
-        highest=highest,
-        lowest_name=c.cluster(low),
-        highest_name=c.cluster(high),
+        "validity.stability",
+        case,
+        finding=c.keys(others) if case == "some" else "",
+        lowest=index(drawn.min(initial=1)),
+        highest=index(drawn.max(initial=0)),
+        count=int(stable.sum()),
+        share=percent(c.sizes[stable].sum() / c.n_samples),
+        others=c.clusters(others),
+        rest=len(others),
     )
-    if len(negative := np.flatnonzero(widths.round(3) < 0)):
-        yield c.say(
-            "validity.negative", names=c.clusters(negative), finding=repr(negative.tolist())
-        )
-        if verdict.stable_clusters(c)[negative].all():
-            yield c.say("validity.negative_but_stable")
+    near = c.in_order(np.flatnonzero(verdict.near_a_bound(c)))
+    if near:
+        yield c.say("validity.borderline", finding=c.keys(near), names=c.clusters(near))
+    if (stable & (c.sizes <= 2)).any():
+        yield c.say("validity.tiny_clusters")
+    yield c.say("validity.bootstrap", resamples=found.resamples)
+    if found.sample_size:
+        method = c.settings.method.name
+        yield c.say("validity.bootstrap_sample", method, sample_size=found.sample_size)
+
+
+def _grades(c: Context, found: Stability) -> list[str]:
+    """By label, the grade of stability in words."""
+    near = verdict.near_a_bound(c, [least for least, _ in verdict.JACCARD_GRADES])
+    grades = [c.word(f"grade.{verdict.jaccard_grade(value)}") for value in found.jaccard]
+    for label in np.flatnonzero(near):
+        grades[label] = c.word("grade.borderline", grade=grades[label])
+    return grades
 
 
 @parts.table
 def validity_table(c: Context) -> str | None:
-    if not c.full or (found := c.diagnostics.stability) is None or c.n_clusters < 2:
+    found = _stability(c)
+    if found is None:
         return None
-    widths = c.analysis.silhouette.per_cluster
+    widths, grades = c.analysis.silhouette.per_cluster, _grades(c, found)
     rows = [
         [
-            c.label_cell(label),
+            c.cluster_cell(label),
             c.sizes[label],
             EMPTY if widths is None else index(widths[label]),
             index(found.jaccard[label]),
-            c.word(f"grade.{verdict.jaccard_grade(found.jaccard[label])}"),
+            grades[label],
         ]
         for label in c.shown
     ]
-    notes = [
-        c.say("note.jaccard"),
-        c.largest_only("tbl-validity"),
-        results.silhouette_note(c, "tbl-validity"),
-    ]
-    if widths is not None and (c.sizes[c.shown] == 1).any():
+    notes = [c.say("note.jaccard"), c.largest_only("tbl-validity")]
+    if widths is None:
+        notes.append(c.say("note.no_silhouette", about="tbl-validity"))
+    elif (c.sizes[c.shown] == 1).any():
         notes.append(c.say("note.singleton_silhouette", about="tbl-validity"))
     if c.silhouette.sample_size:
         notes.append(c.say("note.cluster_estimates", sample_size=c.silhouette.sample_size))
-    header = c.header("label", "count", "silhouette", "jaccard", "stability")
+    header = c.header("cluster", "count", "silhouette", "jaccard", "stability")
     return c.table("validity", "caption.validity", header, rows, text_columns=(0, 4), notes=notes)
 
 
-def conclusion(c: Context, reservation: str, contested: bool = False) -> Sentences:
-    """`reservation` is the key of the method's own doubt, which tempers a favourable verdict."""
-    yield results.judgement(c, "validity.conclusion", verdict.conclusion(c, contested))
-    if reservation and verdict.shows_groups(c):
-        yield c.say(reservation)
+def estimate_note(c: Context, about: str, scores: Sequence[Score]) -> str:
+    """The note under a table in which some silhouettes are estimates."""
+    sampled = [score.sample_size or 0 for score in scores if score.standard_error is not None]
+    return c.say("note.estimate", about=about, sample_size=max(sampled)) if sampled else ""
 
 
-def conclusion_in_short(c: Context, contested: bool = False) -> str:
-    return results.judgement(c, "summary.conclusion", verdict.conclusion(c, contested))
-
-
-def sampling_in_short(c: Context) -> str:
-    """Says that the checks used a sample of the rows. Where any check did, the bootstrap did."""
-    found = c.diagnostics.stability
-    return c.say("summary.sampled") if c.n_clusters > 1 and found and found.sample_size else ""
-
-
-@parts.text
-def groups(c: Context) -> Sentences:
-    if not c.full or (found := c.diagnostics.groups) is None:
+@parts.sheets
+def validity_sheet(c: Context) -> Iterator[Table]:
+    found, widths = c.diagnostics.stability, c.analysis.silhouette.per_cluster
+    if found is None:
         return
-    column = c.quoted(c.dataset.group_name or "")
-    yield c.say("groups.intro", column=column, count=len(found.groups))
-    if unknown := c.n_samples - int(found.counts.sum()):
-        yield c.say("groups.unknown", count=unknown)
-    if found.ari.value is None or len(found.groups) < 2 or len(found.labels) < 2:
-        yield c.say("groups.ari", "undefined")
-        return
-    case = "plain" if not c.n_noise else "with_noise"
-    yield c.say("groups.ari", case, ari=index(found.ari.value))
-    if c.n_noise and c.n_clusters > 1 and found.ari_clustered.value is not None:
-        yield c.say("groups.ari_clustered", ari=index(found.ari_clustered.value))
-    yield c.say("groups.scale")
-
-
-@parts.table
-def groups_table(c: Context) -> str | None:
-    if not c.full or (found := c.diagnostics.groups) is None:
-        return None
-    by_size = np.argsort(-found.counts.sum(axis=0), kind="stable")
-    named = np.sort(by_size if len(by_size) <= TABLE_GROUPS else by_size[: TABLE_GROUPS - 1])
-    header = [c.word("column.label"), *(found.groups[group] for group in named)]
-    counts = found.counts[:, named]
-    notes = [c.largest_only("tbl-groups")]
-    if rest := len(by_size) - len(named):
-        header.append(c.word("column.other_groups", count=rest))
-        counts = np.column_stack([counts, found.counts.sum(axis=1) - counts.sum(axis=1)])
-        notes.append(c.say("note.other_groups"))
-    rows = [[name, *row, row.sum()] for name, row in results.rows_by_label(c, counts)]
-    return c.table("groups", "caption.groups", [*header, c.word("row.total")], rows, notes=notes)
+    labels, grades = np.array(c.in_order(range(c.n_clusters))), _grades(c, found)
+    name = "silhouette_estimate" if c.silhouette.sample_size else "silhouette"
+    yield sheet(
+        "Validity",
+        *cluster_columns(c, labels),
+        Column("count", "integer", c.sizes[labels]),
+        Column(name, "index", [None] * c.n_clusters if widths is None else widths[labels]),
+        Column("jaccard", "index", found.jaccard[labels]),
+        Column("jaccard_standard_error", "index", found.standard_error[labels]),
+        Column("stability", "text", [grades[label] for label in labels]),
+        Column("resamples", "integer", [found.resamples] * c.n_clusters),
+        Column("n_drawn", "integer", [found.sample_size or c.n_samples] * c.n_clusters),
+        *name_columns(c, labels),
+    )

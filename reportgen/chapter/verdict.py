@@ -1,56 +1,83 @@
-"""Grades and the overall conclusion, decided once so that all sentences agree.
+"""Grades and the overall standing of a result, decided once so that all sentences agree.
 
 A grade goes by the value as printed, so a reader who checks it against the rule finds it true.
 """
 
+from collections.abc import Sequence
+from typing import Literal, TypeVar
+
 import numpy as np
 
+from reportgen.analysis.stability import STABLE, is_near
 from reportgen.chapter.context import Context
 from reportgen.chapter.voice import rounded
 from reportgen.results import Flags
 
-SILHOUETTE_GRADES = ((0.70, "strong"), (0.50, "reasonable"), (0.25, "weak"))
-JACCARD_GRADES = ((0.85, "highly_stable"), (0.75, "stable"), (0.60, "doubtful"))
-USUAL_NOISE = (0.01, 0.30)
-# The share of clustered samples that makes one cluster the main body, or stable ones the most.
-DOMINANT_SHARE = 0.9
-MOST_SHARE = 0.8
+SilhouetteGrade = Literal["strong", "reasonable", "weak", "none"]
+JaccardGrade = Literal["highly_stable", "stable", "doubtful", "untrustworthy", "undrawn"]
+AgreementGrade = Literal["close", "partial", "slight", "none"]
+# How many of the clusters are stable; `borderline` where the resampling error decides that.
+Reproducibility = Literal["all", "most", "some", "none", "borderline"]
+Standing = Literal[
+    "no_clusters",
+    "single",
+    "fragmented",  # under two samples a cluster
+    "distinct",  # every cluster stands apart from its neighbours
+    "partly_distinct",
+    "main_body",  # no gap, and one cluster holds nearly all
+    "levels",  # no gap, and the clusters are the values of discrete features
+    "too_few",  # no gap shown, but the samples are too few to tell
+    "typology",
+]
+
+# A silhouette must exceed its bound; the others must reach theirs.
+SILHOUETTE_GRADES: Sequence[tuple[float, SilhouetteGrade]] = (
+    (0.70, "strong"),
+    (0.50, "reasonable"),
+    (0.25, "weak"),
+)
+JACCARD_GRADES: Sequence[tuple[float, JaccardGrade]] = (
+    (0.85, "highly_stable"),
+    (STABLE, "stable"),
+    (0.60, "doubtful"),
+)
+# The rest are reportgen's own.
+AGREEMENT_GRADES: Sequence[tuple[float, AgreementGrade]] = (
+    (0.80, "close"),
+    (0.40, "partial"),
+    (0.10, "slight"),
+)
+DOMINANT_SHARE = 0.9  # of the clustered samples, in one cluster
+MOST_SHARE = 0.8  # likewise, in the stable clusters
+MUCH_NOISE = 0.3
+
+Grade = TypeVar("Grade")
 
 
-def _shown(value: float) -> float:
+def as_printed(value: float) -> float:
+    """An index or a share, to the three decimals that the chapter shows."""
     return float(rounded(value, 3))
 
 
-def silhouette_grade(value: float) -> str:
-    return next((grade for least, grade in SILHOUETTE_GRADES if _shown(value) > least), "none")
+def _reached(value: float, grades: Sequence[tuple[float, Grade]], lowest: Grade) -> Grade:
+    return next((grade for least, grade in grades if as_printed(value) >= least), lowest)
 
 
-def jaccard_grade(value: float) -> str:
+def silhouette_grade(value: float) -> SilhouetteGrade:
+    return next((grade for bound, grade in SILHOUETTE_GRADES if as_printed(value) > bound), "none")
+
+
+def jaccard_grade(value: float) -> JaccardGrade:
     if np.isnan(value):
         return "undrawn"
-    grades = (grade for least, grade in JACCARD_GRADES if _shown(value) >= least)
-    return next(grades, "untrustworthy")
+    return _reached(value, JACCARD_GRADES, "untrustworthy")
 
 
-def noise_grade(c: Context) -> str:
-    if c.n_noise in (0, c.n_samples):
-        return "all" if c.n_noise else "none"
-    share = _shown(c.n_noise / c.n_samples)
-    return "low" if share < USUAL_NOISE[0] else "high" if share > USUAL_NOISE[1] else "usual"
+def agreement_grade(ari: float) -> AgreementGrade:
+    return _reached(ari, AGREEMENT_GRADES, "none")
 
 
-def stable_clusters(c: Context) -> Flags:
-    stability = c.diagnostics.stability
-    grades = map(jaccard_grade, stability.jaccard) if stability else ()
-    return np.array([grade in ("highly_stable", "stable") for grade in grades], dtype=bool)
-
-
-def looks_uniform(c: Context) -> bool:
-    uniformity = c.diagnostics.uniformity if c.full else None
-    return uniformity is not None and not uniformity.clumped
-
-
-def well_separated(c: Context) -> bool:
+def has_high_silhouette(c: Context) -> bool:
     value = c.silhouette.value
     return value is not None and silhouette_grade(value) in ("strong", "reasonable")
 
@@ -59,41 +86,61 @@ def has_main_body(c: Context) -> bool:
     return c.n_clusters > 1 and c.sizes.max() >= DOMINANT_SHARE * c.n_clustered
 
 
-def doubt(c: Context) -> str:
-    """Why a high silhouette would not show natural groups in this run, if there is a reason."""
-    if looks_uniform(c):
-        return "uniform"
-    if c.level_features:
-        return "levels"
+def has_much_noise(c: Context) -> bool:
+    return as_printed(c.n_noise / c.n_samples) > MUCH_NOISE
+
+
+def is_fragmented(c: Context) -> bool:
+    return c.n_clusters > 1 and c.n_clusters > c.n_clustered / 2
+
+
+def is_examined(c: Context) -> bool:
+    """Whether the chapter reports checks of the clusters: a full report on two or more."""
+    return c.full and c.n_clusters > 1
+
+
+def stable_clusters(c: Context) -> Flags:
+    """By label, whether the mean Jaccard index reaches the bound for stability."""
+    stability = c.diagnostics.stability
+    grades = map(jaccard_grade, stability.jaccard) if stability else ()
+    return np.array([grade in ("highly_stable", "stable") for grade in grades], dtype=bool)
+
+
+def near_a_bound(c: Context, bounds: Sequence[float] = (STABLE,)) -> Flags:
+    """By label, whether another seed might put the mean Jaccard index across one of the bounds."""
+    stability = c.diagnostics.stability
+    assert stability is not None
+    near = [is_near(bound, stability.jaccard, stability.standard_error) for bound in bounds]
+    return np.asarray(np.any(near, axis=0))
+
+
+def reproducibility(c: Context) -> Reproducibility:
+    stable, near = stable_clusters(c), near_a_bound(c)
+    at_worst, at_best = _extent(c, stable & ~near), _extent(c, stable | near)
+    return at_worst if at_worst == at_best else "borderline"
+
+
+def _extent(c: Context, stable: Flags) -> Reproducibility:
+    if stable.all():
+        return "all"
+    if stable.sum() > 1 and c.sizes[stable].sum() >= MOST_SHARE * c.n_clustered:
+        return "most"
+    return "some" if stable.any() else "none"
+
+
+def standing(c: Context) -> Standing:
+    """What a full report may say of its clusters. It refines `Analysis.verdict`."""
+    gaps, levels = c.diagnostics.gaps, c.diagnostics.levels
+    if gaps.verdict == "none":
+        return "single" if c.n_clusters else "no_clusters"
+    if is_fragmented(c):
+        return "fragmented"
+    if gaps.verdict == "distinct":
+        return "distinct" if len(gaps.groups) == c.n_clusters else "partly_distinct"
     if has_main_body(c):
         return "main_body"
-    if c.full and not stable_clusters(c).any():
-        return "unstable"
-    return "" if c.full and c.diagnostics.uniformity else "untested"
-
-
-def shows_groups(c: Context) -> bool:
-    """Whether the verdict is one of the favourable ones."""
-    return c.full and conclusion(c).startswith(("clear", "close", "local"))
-
-
-def conclusion(c: Context, contested: bool = False) -> str:
-    """`contested`: no variant of the method finds these clusters, as one would across real gaps."""
-    if c.n_clusters < 2:
-        count = "single" if c.n_clusters else "no_clusters"
-        return f"{count}_uniform" if looks_uniform(c) else count
-    if c.n_clusters > c.n_clustered / 2:
-        return "fragmented"
-    if (reason := doubt(c)) not in ("", "untested"):
-        return reason
-    stable = stable_clusters(c)
-    if stable.sum() < 2 or c.sizes[stable].sum() < MOST_SHARE * c.n_clustered:
-        return "partly_stable"
-    if reason:
-        return reason
-    if noise_grade(c) == "high":
-        return "local"
-    extent = "all" if stable.all() else "most"
-    if not well_separated(c):
-        return f"close_{extent}"
-    return "contested" if contested else f"clear_{extent}"
+    if levels and levels.tell_clusters_apart:
+        return "levels"
+    if not gaps.pairs or any(pair.too_few_to_tell for pair in gaps.pairs):
+        return "too_few"
+    return "typology"

@@ -1,20 +1,23 @@
 """How numbers, lists, sentences and tables are written in one language."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from reportgen.chapter.nouns import noun_of
 from reportgen.document.escape import escape
-from reportgen.results import NOISE, Score
+from reportgen.results import Score
 from reportgen.settings import Writing
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.values import Markdown, Value
 
 EMPTY = Value(None, "—")
+# Words that any phrase may use: what the text calls itself, and what it calls a sample.
+TERMS = ("here", "noun", "nouns", "measure")
 
 _WIDE = Context(prec=400)  # holds any float in full
 
@@ -30,8 +33,23 @@ def rounded(value: float, decimals: int) -> Decimal:
     return Decimal(f"{value:.15g}").quantize(Decimal(10) ** -decimals, ROUND_HALF_UP, _WIDE)
 
 
+def fixed(value: float | None, decimals: int) -> Value:
+    """A number with so many decimals, or a dash where there is none."""
+    if value is None or not math.isfinite(value):
+        return EMPTY
+    return _signed(value, f"{rounded(value, decimals):f}")
+
+
 def index(value: float | None) -> Value:
-    return EMPTY if value is None or math.isnan(value) else _signed(value, f"{rounded(value, 3)}")
+    """A coefficient such as the silhouette."""
+    return fixed(value, 3)
+
+
+def p_value(value: float) -> Value:
+    """As a paper reports it: p = 0.023, or p < 0.001."""
+    if value < 0.001:
+        return Value(value, "p\u00a0<\u00a00.001")
+    return Value(value, f"p\u00a0=\u00a0{index(value)}")
 
 
 def percent(share: float) -> Value:
@@ -57,7 +75,7 @@ def measured(value: float, spread: float) -> Value:
         return _signed(value, f"{value:.3e}")
     magnitude = math.floor(math.log10(spread)) if 0 < spread < math.inf else 0
     decimals = 2 - magnitude if magnitude < 1 else max(0, 2 - magnitude // 2)
-    return _signed(value, f"{rounded(value, decimals):f}")
+    return fixed(value, decimals)
 
 
 def capitalised(words: object) -> str:
@@ -66,8 +84,13 @@ def capitalised(words: object) -> str:
 
 
 def score_cell(score: Score) -> str:
+    """An index for a table, with its standard error if it is an estimate."""
     error = "" if score.standard_error is None else f" ± {_error(score)}"
     return f"{index(score.value)}{error}"
+
+
+def _cell(content: object) -> str:
+    return content if isinstance(content, Markdown) else escape(str(content))
 
 
 def _error(score: Score) -> str:
@@ -76,10 +99,15 @@ def _error(score: Score) -> str:
 
 
 class Voice:
+    """Writes sentences, lists and tables in the language and the wording that the user chose."""
+
     def __init__(self, writing: Writing) -> None:
         self.writing = writing
         self.phrases = Phrases(writing.lang, writing.templates)
         self.word = self.phrases.plain
+        noun = noun_of(writing.noun or self.word("format.sample"), writing.lang)
+        here = self.word("format.this_chapter" if writing.chapter else "format.this_text")
+        self.phrases.live = dict(zip(TERMS, (here, noun.one, noun.many, noun.measure), strict=True))
 
     @cached_property
     def _english(self) -> Phrases:
@@ -90,11 +118,24 @@ class Voice:
     def say(
         self, slot: str, case: str = "", /, *, about: Any = None, finding: str = "", **values: Any
     ) -> Markdown:
-        """The phrase `slot.case`. A slot that is used once a cluster says which it is `about`."""
-        counted = {k: self.count(v) if type(v) is int else v for k, v in values.items()}
+        """The phrase `slot.case`, as a sentence that `refresh` can find again.
+
+        The slot is its place in the chapter. One that is used more than once says what it is
+        `about`, such as a cluster's label. `finding` is whatever else makes it another statement.
+        """
+        for name, value in values.items():
+            if type(value) is int:
+                values[name] = self.count(value)
+            elif isinstance(value, Value):
+                values[name] = self.in_words(value)
         key = f"{slot}.{case}" if case else slot
         place = slot if about is None else f"{slot}/{about}"
-        return self.phrases.sentence(place, key, counted, finding)
+        return self.phrases.sentence(place, key, values, finding)
+
+    def in_words(self, value: Value) -> Value:
+        """A value for a sentence, where "<0.1%" reads "less than 0.1%"."""
+        key = {"<": "format.less_than", ">": "format.more_than"}.get(value.text[:1])
+        return Value(value.raw, self.word(key, value=value.text[1:])) if key else value
 
     def paragraph(self, sentences: Iterable[str]) -> Markdown:
         return Markdown(self.word("format.sentence_gap").join(filter(None, sentences)))
@@ -111,24 +152,21 @@ class Voice:
             return value
         return Value(score.value, self.word("format.estimate", value=value, error=_error(score)))
 
-    def cluster_name(self, label: int, names: Mapping[int, str]) -> str:
-        if label == NOISE:
-            return self.word("format.noise")
-        if name := names.get(label):
-            return self.word("format.named_cluster", label=label, name=name)
-        return self.word("format.cluster", label=label)
+    def cluster_name(self, number: int, name: str | None = None) -> str:
+        """A cluster by the number that readers see, with the user's name for it."""
+        if name:
+            return self.word("format.named_cluster", number=number, name=name)
+        return self.word("format.cluster", number=number)
 
     def quoted(self, name: str) -> str:
         return self.word("format.quoted", name=name)
 
-    def feature(self, name: str) -> str:
-        """A feature's name in a list, where Chinese does without quotation marks."""
-        return self.word("format.feature", name=name)
-
     def names(self, names: Sequence[str], limit: int = 20) -> str:
+        """Users' names in quotation marks, as a list in a sentence."""
         return self.listing([self.quoted(name) for name in names[: limit + 1]], limit, "quoted")
 
     def listing(self, items: Sequence[Any], limit: int | None = None, kind: str = "list") -> str:
+        """The items as a list in a sentence: all of them, or the first `limit` "and others"."""
         texts = [str(item) for item in items]
         separator = self.word(f"format.{kind}_separator")
         if limit is not None and len(texts) > limit:
@@ -138,6 +176,7 @@ class Voice:
         return self.word("format.list_end", items=separator.join(texts[:-1]), last=texts[-1])
 
     def caption(self, key: str, about: str, **values: Any) -> str:
+        """The caption of the table or figure `about`, with its English line where asked for."""
         caption: str = self.say(key, about=about, **values)
         if self.writing.layout.bilingual_captions and self.writing.lang != "en":
             second = self._english.sentence(f"{key}/{about}/en", key, values)
@@ -145,6 +184,7 @@ class Voice:
         return caption
 
     def note(self, sentences: Iterable[str]) -> str:
+        """The note under a table or figure, if there is anything to say."""
         text = self.paragraph(sentences)
         return f"\n\n::: {{.note}}\n{self.word('format.note')}{text}\n:::" if text else ""
 
@@ -155,7 +195,7 @@ class Voice:
         header: Sequence[str],
         rows: Iterable[Sequence[Any]],
         *,
-        text_columns: Sequence[int] = (0,),
+        text_columns: Container[int] = (0,),
         notes: Iterable[str] = (),
         **values: Any,
     ) -> Markdown:
@@ -170,4 +210,4 @@ class Voice:
 
     def _row(self, cells: Sequence[Any]) -> str:
         shown = (self.count(c) if isinstance(c, int | np.integer) else c for c in cells)
-        return "| " + " | ".join(escape(str(cell)) for cell in shown) + " |"
+        return "| " + " | ".join(map(_cell, shown)) + " |"

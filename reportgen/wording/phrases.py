@@ -1,5 +1,6 @@
 """The catalogue of whole sentences in one language, with the user's overrides laid over it."""
 
+import re
 import zlib
 from collections.abc import Collection, Iterator, Mapping
 from functools import cache
@@ -11,23 +12,43 @@ from reportgen.errors import Refusal, closest
 from reportgen.messages import Message
 from reportgen.messages.catalogue import flattened
 from reportgen.resources import TEMPLATES
-from reportgen.wording import sandbox
+from reportgen.wording import format_1, sandbox
+from reportgen.wording.placing import cited_ids
 from reportgen.wording.values import Anchors, Markdown, keyed
-
-# Phrases of earlier releases that no report says any more. Overrides may still hold them.
-RETIRED = {"tree.method.program.fastcluster"}
 
 
 class Phrases:
+    """The phrases of one language. `notices` names the overrides that could not be kept."""
+
     def __init__(self, lang: str, overrides: Path | None = None) -> None:
         self._built_in = built_in(lang)
-        self._overrides = {
-            key: (source, f"{file}: {key}")
-            for file in phrase_files(overrides, lang)
-            for key, source in _entries(file)
-            if key not in RETIRED
-        }
-        self.live: Mapping[str, Any] = {}  # values that any phrase may use
+        self._overrides: dict[str, tuple[str, str]] = {}  # the text, and where it was found
+        self.notices: list[Message] = []
+        self.live: dict[str, Any] = {}  # values that any phrase may use
+        for file in phrase_files(overrides, lang):
+            gone = [key for key, source in _entries(file) if not self._take(key, source, file)]
+            if gone:
+                self.notices.append(Message("wording.gone.phrases", path=file, names=gone))
+
+    def _take(self, key: str, source: str, file: Path) -> bool:
+        """Takes up one of the user's phrases, unless its sentence has gone."""
+        if format_1.is_unedited_phrase(key, source):
+            return True
+        new_key, source = format_1.migrated_phrase(key, source)
+        if format_1.had_phrase(key) and not self._still_fits(key, new_key, source):
+            return False
+        self._overrides[new_key] = source, f"{file}: {key}"
+        return True
+
+    def _still_fits(self, old_key: str, key: str, source: str) -> bool:
+        """Whether the phrase is still said, and all that the user's text refers to still exists."""
+        if key not in self._built_in:
+            return False
+        lost = set(format_1.placeholders_of(old_key)) - sandbox.placeholders(self._built_in[key])
+        in_tags = " ".join(re.findall(r"\{[{%].*?[%}]\}", source))
+        if lost.intersection(re.findall(r"\w+", in_tags)):
+            return False
+        return not set(format_1.GONE_IDS).intersection(cited_ids(source))
 
     def problems(self, live_names: Collection[str]) -> list[Message]:
         """Misspelt keys and placeholders among the overrides."""
@@ -46,6 +67,7 @@ class Phrases:
         return self._render(key, values, str)
 
     def group(self, name: str) -> dict[str, str]:
+        """The phrases under one name, such as `layout`, as text."""
         prefix = f"{name}."
         keys = [key for key in self._built_in if key.startswith(prefix)]
         return {key.removeprefix(prefix): self.plain(key) for key in keys}
@@ -79,6 +101,7 @@ class Phrases:
 
 @cache
 def built_in(lang: str) -> Mapping[str, str]:
+    """Every built-in phrase of a language, by its key."""
     return {key: source for file in phrase_files(TEMPLATES, lang) for key, source in _entries(file)}
 
 

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator
 
-from reportgen.chapter import verdict
 from reportgen.chapter.context import Context
-from reportgen.chapter.dbscan.facts import evidence, fit
+from reportgen.chapter.dbscan.facts import evidence, fit, noise_grade
+from reportgen.chapter.parts import Parts
 from reportgen.chapter.voice import percent
 from reportgen.messages import Message
+
+parts = Parts()
 
 USUAL_EPS = (0.01, 1000)
 MOST_MIN_SAMPLES = 1000
 TINY_SHARE = 0.02  # of the largest cluster
 
 
+@parts.advice
 def advice(c: Context) -> Iterator[Message]:
     eps, min_samples, choice = fit(c).eps, fit(c).min_samples, fit(c).choice
     if not choice and not USUAL_EPS[0] <= eps <= USUAL_EPS[1]:
@@ -21,7 +24,7 @@ def advice(c: Context) -> Iterator[Message]:
     if min_samples > MOST_MIN_SAMPLES:
         yield Message("advice.dbscan.unusual_min_samples", min_samples=min_samples)
 
-    noise = verdict.noise_grade(c)
+    noise = noise_grade(c)
     tiny = int((c.sizes < TINY_SHARE * c.sizes.max(initial=0)).sum())
     if min_samples > c.n_samples:
         yield Message("advice.dbscan.above_rows", rows=c.n_samples)

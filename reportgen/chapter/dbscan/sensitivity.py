@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reportgen.chapter import results, validity
+from reportgen.chapter import validity
 from reportgen.chapter.context import Context
 from reportgen.chapter.dbscan.facts import evidence, fit
 from reportgen.chapter.parts import Figure, Parts, Sentences
-from reportgen.chapter.voice import as_typed, index, measured, percent, score_cell
+from reportgen.chapter.voice import as_typed, fixed, index, percent, score_cell
 from reportgen.methods.dbscan.findings import HOLDING_ARI, GridCell
 from reportgen.outputs.figures.specs import Heatmap
 
@@ -26,7 +26,10 @@ def _along_min_samples(c: Context) -> list[GridCell]:
 
 
 def _extent(held: Sequence[float], tried: Sequence[float], cells: Sequence[GridCell]) -> str:
-    """`cells` go with `tried`. The extent is `count` where only the number of clusters moves."""
+    """Over how much of the values `tried` the partition holds: the `whole`, a `part` or `none`.
+
+    It is `count` where the next values change only the number of clusters. `cells` are their fits.
+    """
     if held[0] != held[1]:
         return "whole" if (held[0], held[1]) == (tried[0], tried[-1]) else "part"
     used = tried.index(held[0])
@@ -39,27 +42,13 @@ def _eps_extent(c: Context) -> str:
     return _extent(grid.holding_eps, grid.eps_values, _along_eps(c))
 
 
-def in_short(c: Context) -> str:
-    if c.n_clusters < 2:
-        return ""
-    grid = evidence(c).sensitivity
-    low, high = map(as_typed, grid.holding_eps)
+@parts.after("conclusion")
+def in_short(c: Context) -> Sentences:
+    if not c.full or c.n_clusters < 2:
+        return
+    low, high = map(as_typed, evidence(c).sensitivity.holding_eps)
     case = {"none": "fragile", "count": "count"}.get(_eps_extent(c), "holds")
-    return c.say("dbscan.summary.sensitivity", case, low=low, high=high)
-
-
-@parts.text
-def conclusion(c: Context) -> Sentences:
-    if c.full:
-        yield from validity.conclusion(c, "dbscan.reservation" if _edges(c) else "")
-
-
-def _edges(c: Context) -> str:
-    """On which sides the very next eps gives another partition."""
-    grid, eps = evidence(c).sensitivity, fit(c).eps
-    low = grid.eps_values[0] < eps == grid.holding_eps[0]
-    high = grid.eps_values[-1] > eps == grid.holding_eps[1]
-    return "both" if low and high else "low" if low else "high" if high else ""
+    yield c.say("dbscan.summary.sensitivity", case, low=low, high=high)
 
 
 @parts.text
@@ -67,6 +56,8 @@ def sensitivity(c: Context) -> Sentences:
     if not c.full:
         return
     grid = evidence(c).sensitivity
+    if c.n_clusters > 1:
+        yield from _where_it_holds(c)
     yield c.say(
         "dbscan.grid",
         "both" if len(grid.min_samples_values) > 1 else "eps",
@@ -76,31 +67,40 @@ def sensitivity(c: Context) -> Sentences:
         min_samples_high=grid.min_samples_values[-1],
         cells=len(grid.cells),
     )
+    if c.n_clusters > 1:
+        yield c.say("dbscan.holding_rule", least=fixed(HOLDING_ARI, 2))
+    else:
+        yield _where_clusters_form(c)
     if grid.sample_size:
         yield c.say("dbscan.grid_sample", sample_size=grid.sample_size)
-    if c.n_clusters < 2:
-        # With under two clusters the index only tracks the noise, so go by the cluster count.
-        counts = [cell.n_clusters for cell in grid.cells]
-        same = counts.count(c.n_clusters)
-        case = (
-            f"{'one' if c.n_clusters else 'none'}_{'always' if same == len(counts) else 'varies'}"
-        )
-        yield c.say("dbscan.grid_counts", case, same=same, fewest=min(counts), most=max(counts))
-        return
-    yield c.say("dbscan.holding_rule", least=measured(HOLDING_ARI, 1))
-    low, high = map(as_typed, grid.holding_eps)
-    yield c.say("dbscan.holding_eps", _eps_extent(c), low=low, high=high)
-    if _edges(c) in ("low", "high"):
-        yield c.say("dbscan.holding_edge", _edges(c))
+
+
+def _where_it_holds(c: Context) -> Sentences:
+    grid = evidence(c).sensitivity
+    low, high = grid.holding_eps
+    yield c.say("dbscan.holding_eps", _eps_extent(c), low=as_typed(low), high=as_typed(high))
+    if grid.eps_values[0] < fit(c).eps == low < high:
+        yield c.say("dbscan.holding_edge", "low")
+    elif low < high == fit(c).eps < grid.eps_values[-1]:
+        yield c.say("dbscan.holding_edge", "high")
     if len(grid.min_samples_values) > 1:
         fewest, most = grid.holding_min_samples
         extent = _extent(grid.holding_min_samples, grid.min_samples_values, _along_min_samples(c))
         yield c.say("dbscan.holding_min_samples", extent, low=fewest, high=most)
 
 
+def _where_clusters_form(c: Context) -> str:
+    """With under two clusters the Rand index only tracks the noise, so this goes by their count."""
+    counts = [cell.n_clusters for cell in evidence(c).sensitivity.cells]
+    same = counts.count(c.n_clusters)
+    found = "one" if c.n_clusters else "none"
+    case = f"{found}_always" if same == len(counts) else f"{found}_varies"
+    return c.say("dbscan.grid_counts", case, same=same, fewest=min(counts), most=max(counts))
+
+
 @parts.table
 def sensitivity_table(c: Context) -> str | None:
-    if not c.full:
+    if not c.full or c.n_clusters < 2:
         return None
     others = [cell for cell in _along_min_samples(c) if cell.min_samples != fit(c).min_samples]
     cells = _along_eps(c) + others
@@ -116,7 +116,7 @@ def sensitivity_table(c: Context) -> str | None:
         for cell in cells
     ]
     scores = [cell.silhouette for cell in cells]
-    notes = [c.say("note.grid"), results.estimate_note(c, "tbl-sensitivity", scores)]
+    notes = [c.say("note.grid"), validity.estimate_note(c, "tbl-sensitivity", scores)]
     if any(score.value is None for score in scores):
         notes.append(c.say("note.no_silhouette", about="tbl-sensitivity"))
     notes.append(_sample_note(c, "tbl-sensitivity"))

@@ -7,8 +7,11 @@ import numpy as np
 
 from reportgen.chapter.context import Context
 from reportgen.chapter.dbscan.facts import by_cluster, evidence, fit
+from reportgen.chapter.parts import Parts
 from reportgen.chapter.sheets import key_values, sheet, silhouette_columns, summary_order
 from reportgen.results import NOISE, Column, Table
+
+parts = Parts()
 
 
 def label_columns(c: Context) -> list[Column]:
@@ -28,6 +31,7 @@ def parameters(c: Context) -> dict[str, Any]:
     return {"eps_widened": fit(c).radius, "computed_by": fit(c).computed_by}
 
 
+@parts.sheets
 def diagnostic_sheets(c: Context) -> Iterator[Table]:
     found = evidence(c)
     grid, suggestion = found.sensitivity, found.suggestion

@@ -1,21 +1,22 @@
 """How a hierarchical result is written up."""
 
-from reportgen.chapter.hierarchical import linkages, results, sheets, tree
-from reportgen.chapter.hierarchical.facts import height, top_height
+from reportgen.chapter.hierarchical import cut, linkages, sheets
+from reportgen.chapter.hierarchical.facts import height, top_height, typed
 from reportgen.chapter.parts import Presentation
 
 PRESENTATION = Presentation(
     prefix="hierarchical",
     chinese_name="层次聚类",
-    parts=tree.parts | results.parts | linkages.parts,
+    key="tree",
+    sections=("hierarchical",),
+    parts=cut.parts | linkages.parts | sheets.parts,
+    libraries=("NumPy", "SciPy"),
     live={
         "linkage": lambda c: c.option("linkage"),
         "cophenetic": lambda c: c.score(c.metrics["cophenetic"]),
         "top_height": lambda c: height(c, top_height(c)),
     },
-    label_columns=lambda c: [],
-    summary_columns=lambda c: [],
+    chose_by_silhouette=cut.has_candidates,
+    finds_any_shape=lambda c: typed(c).linkage == "single",
     parameters=sheets.parameters,
-    sheets=sheets.diagnostic_sheets,
-    advice=linkages.advice,
 )

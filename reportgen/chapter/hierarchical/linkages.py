@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from reportgen.chapter import validity, verdict
+from reportgen.chapter import verdict
 from reportgen.chapter.context import Context
 from reportgen.chapter.hierarchical.facts import evidence, typed
 from reportgen.chapter.parts import Parts, Sentences
-from reportgen.chapter.voice import capitalised, index, percent, rounded, score_cell
+from reportgen.chapter.voice import capitalised, index, percent, score_cell
 from reportgen.messages import Message
 from reportgen.methods.hierarchical.findings import LinkageTrial
 
 parts = Parts()
 
 AGREEING_ARI = 0.9
-LISTED_SIZES = 4
+LISTED_SIZES = 5
 
 
 def _name(c: Context, trial: LinkageTrial) -> str:
@@ -23,37 +23,35 @@ def _name(c: Context, trial: LinkageTrial) -> str:
 def _sides(c: Context) -> tuple[list[LinkageTrial], list[LinkageTrial]]:
     """The other linkages that agree with the chosen one, and those that do not."""
     others = [trial for trial in evidence(c).trials if trial.linkage != typed(c).linkage]
-    agrees = {trial.linkage for trial in others if float(rounded(trial.ari, 3)) >= AGREEING_ARI}
-    return [t for t in others if t.linkage in agrees], [
-        t for t in others if t.linkage not in agrees
-    ]
+    close = [trial for trial in others if verdict.as_printed(trial.ari) >= AGREEING_ARI]
+    names = {trial.linkage for trial in close}
+    return close, [trial for trial in others if trial.linkage not in names]
 
 
-def stands_alone(c: Context) -> bool:
-    return c.full and not _sides(c)[0]
+def _is_compared(c: Context) -> bool:
+    """With one cluster, or one for each sample, every linkage gives the same partition."""
+    return c.full and 1 < c.n_clusters < c.n_samples
 
 
-@parts.text
-def conclusion(c: Context) -> Sentences:
-    if c.full:
-        alone = stands_alone(c)
-        yield from validity.conclusion(c, "tree.reservation" if alone else "", contested=alone)
+@parts.after("conclusion")
+def in_short(c: Context) -> Sentences:
+    if _is_compared(c) and not _sides(c)[0]:
+        yield c.say("tree.summary.linkage")
 
 
 @parts.text
 def linkages(c: Context) -> Sentences:
-    if not c.full:
+    if not _is_compared(c):
         return
     found = evidence(c)
-    yield c.say("tree.comparison", "all" if len(found.trials) == 4 else "without_ward")
-    if found.sample_size:
-        yield c.say("tree.comparison_sample", sample_size=found.sample_size)
-    if c.n_clusters in (1, c.n_samples):
-        yield c.say("tree.agreement", "trivial")
-        return
     close, apart = ([_name(c, trial) for trial in side] for side in _sides(c))
     lowest = min(trial.ari for trial in found.trials if trial.linkage != typed(c).linkage)
-    case = "identical" if lowest == 1 else "all" if not apart else "some" if close else "none"
+    if lowest == 1:
+        case = "identical"
+    elif not apart:
+        case = "all"
+    else:
+        case = "some" if close else "none"
     yield c.say(
         "tree.agreement",
         case,
@@ -64,22 +62,28 @@ def linkages(c: Context) -> Sentences:
         lowest=index(lowest),
         least=f"{AGREEING_ARI:.2f}",
     )
+    yield c.say("tree.comparison", "all" if len(found.trials) == 4 else "without_ward")
     for trial in found.trials:
         if trial.chained:
             yield c.say("tree.chained", share=percent(trial.sizes[0] / trial.sizes.sum()))
 
 
+def _sizes(c: Context, trial: LinkageTrial) -> str:
+    sizes = [str(size) for size in trial.sizes[:LISTED_SIZES]]
+    if len(trial.sizes) > LISTED_SIZES:
+        sizes.append("…")
+    return c.word("format.list_separator").join(sizes)
+
+
 @parts.table
 def linkages_table(c: Context) -> str | None:
-    if not c.full:
+    if not _is_compared(c):
         return None
     found = evidence(c)
     rows = [
         [
             capitalised(_name(c, trial)),
-            c.word("format.list_separator").join(
-                [*map(str, trial.sizes[:LISTED_SIZES]), *["…"] * (len(trial.sizes) > LISTED_SIZES)]
-            ),
+            _sizes(c, trial),
             score_cell(trial.silhouette),
             score_cell(trial.cophenetic),
             index(trial.ari),
@@ -95,6 +99,7 @@ def linkages_table(c: Context) -> str | None:
     return c.table("linkages", "caption.linkages", header, rows, text_columns=(0, 1), notes=notes)
 
 
+@parts.advice
 def advice(c: Context) -> Iterator[Message]:
     if c.n_clusters == 1:
         yield Message("advice.tree.one_cluster")

@@ -7,9 +7,11 @@ import numpy as np
 
 from reportgen.chapter.context import Context
 from reportgen.chapter.hierarchical.facts import evidence, fit
-from reportgen.chapter.hierarchical.tree import node_name
+from reportgen.chapter.parts import Parts
 from reportgen.chapter.sheets import sheet, silhouette_columns
 from reportgen.results import Column, Table
+
+parts = Parts()
 
 LISTED_SIZES = 1000  # keeps the list within what a cell holds
 
@@ -18,18 +20,27 @@ def parameters(c: Context) -> dict[str, Any]:
     return {"cut_height": fit(c).cut_height, "computed_by": fit(c).computed_by}
 
 
+def _node_name(c: Context, node: float) -> str:
+    """A sample's ID, or the step that made the group."""
+    if node < c.n_samples:
+        return c.dataset.ids[int(node)]
+    return c.word("format.step", step=int(node) - c.n_samples + 1)
+
+
+@parts.sheets
 def diagnostic_sheets(c: Context) -> Iterator[Table]:
     merges, steps = fit(c).merges, np.arange(1, c.n_samples)
     yield sheet(
         "Merges",
         Column("step", "integer", steps),
-        Column("first", "text", [node_name(c, node) for node in merges[:, 0]]),
-        Column("second", "text", [node_name(c, node) for node in merges[:, 1]]),
+        Column("first", "text", [_node_name(c, node) for node in merges[:, 0]]),
+        Column("second", "text", [_node_name(c, node) for node in merges[:, 1]]),
         Column("height", "number", merges[:, 2]),
         Column("count", "integer", merges[:, 3].astype(int)),
         Column("n_clusters", "integer", c.n_samples - steps),
     )
-    if candidates := fit(c).candidates:
+    candidates = fit(c).candidates
+    if candidates:
         yield sheet(
             "Candidates",
             Column("n_clusters", "integer", [each.n_clusters for each in candidates]),

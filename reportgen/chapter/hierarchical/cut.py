@@ -2,17 +2,17 @@
 
 import numpy as np
 
+from reportgen.chapter import verdict
 from reportgen.chapter.context import SMALL_TABLE, Context
 from reportgen.chapter.hierarchical.facts import cut_kind, fit, height, typed
 from reportgen.chapter.parts import Figure, Parts, Sentences
 from reportgen.chapter.voice import as_typed, score_cell
-from reportgen.methods.hierarchical import Hierarchical
 from reportgen.outputs.figures.specs import Dendrogram, Level
 
 parts = Parts()
 
 TRUNCATED_LEAVES = 30
-LAST_MERGES = 10
+ALL_MERGES, LAST_MERGES = 15, 10  # the table lists all up to the first number, else the second
 
 
 @parts.text
@@ -24,7 +24,6 @@ def method(c: Context) -> Sentences:
     )
     yield c.say("tree.method.merging")
     yield c.say("tree.method.cut")
-    yield c.say("tree.method.program", fit(c).computed_by)
 
 
 @parts.text
@@ -39,8 +38,7 @@ def linkage_symbols(c: Context) -> Sentences:
 
 @parts.text
 def parameters(c: Context) -> Sentences:
-    yield c.say("parameters.intro")
-    yield c.say("tree.linkage_origin", _linkage_origin(c))
+    yield c.say("tree.caveat.linkage", typed(c).linkage)
     kind, tree = cut_kind(c), fit(c)
     if kind == "height":
         yield c.say("tree.cut", kind, height=as_typed(typed(c).height or 0))
@@ -49,39 +47,22 @@ def parameters(c: Context) -> Sentences:
         return
     if kind == "count":
         yield c.say("tree.cut", kind)
-    elif not _has_candidates(c):
+    elif not has_candidates(c):
         yield c.say("tree.cut", "only_count")
     else:
         fewest, most = tree.candidates[0].n_clusters, tree.candidates[-1].n_clusters
         yield c.say("tree.cut", kind, fewest=fewest, most=most)
-        yield c.say("tree.cut_is_optimistic")
     if tree.cut_on_tie:
         yield c.say("tree.cut_on_tie")
 
 
-def _linkage_origin(c: Context) -> str:
-    return "default" if typed(c).linkage == Hierarchical.linkage else "given"
-
-
-def _has_candidates(c: Context) -> bool:
+def has_candidates(c: Context) -> bool:
     return len(fit(c).candidates) > 1
 
 
 @parts.table
-def parameters_table(c: Context) -> str:
-    kind = cut_kind(c)
-    origin = "given" if kind != "auto" else "silhouette" if _has_candidates(c) else "auto"
-    cut = ("height", as_typed(typed(c).height or 0)) if kind == "height" else None
-    rows = [
-        ("linkage", c.option("linkage"), _linkage_origin(c)),
-        (*(cut or ("clusters", c.count(c.n_clusters))), origin),
-    ]
-    return c.parameters_table("caption.tree_parameters", rows)
-
-
-@parts.table
 def candidates_table(c: Context) -> str | None:
-    if not _has_candidates(c):
+    if not has_candidates(c):
         return None
     rows = [[each.n_clusters, score_cell(each.silhouette)] for each in fit(c).candidates]
     header = c.header("n_clusters", "silhouette")
@@ -93,7 +74,7 @@ def _leaves(c: Context) -> int:
 
 
 def _shown_merges(c: Context) -> int:
-    return c.n_samples - 1 if c.n_samples <= SMALL_TABLE else LAST_MERGES
+    return c.n_samples - 1 if c.n_samples - 1 <= ALL_MERGES else LAST_MERGES
 
 
 @parts.text
@@ -105,8 +86,30 @@ def dendrogram(c: Context) -> Sentences:
     heights, made = fit(c).merges[:, 2], c.n_samples - c.n_clusters
     if 0 < made < len(heights) and not fit(c).cut_on_tie:
         yield c.say("tree.gap", last=height(c, heights[made - 1]), next=height(c, heights[made]))
+
+
+@parts.text
+def merges(c: Context) -> Sentences:
     shown = _shown_merges(c)
-    yield c.say("tree.merges", "whole" if shown == len(heights) else "last", shown=shown)
+    yield c.say("tree.merges", "whole" if shown == c.n_samples - 1 else "last", shown=shown)
+
+
+@parts.after("quality")
+def cophenetic(c: Context) -> Sentences:
+    yield c.say("tree.cophenetic", "undefined" if fit(c).cophenetic.value is None else "value")
+
+
+@parts.text
+def caveats(c: Context) -> Sentences:
+    yield c.say("tree.caveat.choices", "full" if c.full else "brief")
+    # A full report tells a chain from outliers by comparing the linkages.
+    if not c.full and verdict.has_main_body(c) and typed(c).linkage == "single":
+        yield c.say("tree.caveat.chained")
+
+
+@parts.after("reproducibility")
+def computation(c: Context) -> Sentences:
+    yield c.say("tree.method.program", fit(c).computed_by)
 
 
 @parts.figure
@@ -125,11 +128,15 @@ def dendrogram_figure(c: Context) -> Figure:
     return Figure(spec, "caption.dendrogram")
 
 
-def node_name(c: Context, node: float) -> str:
-    """A sample's ID, or the step that made the group."""
+def _branch(c: Context, node: float) -> str:
+    """A sample's ID, or a group by one of its samples and its size."""
     if node < c.n_samples:
         return c.dataset.ids[int(node)]
-    return c.word("format.step", step=int(node) - c.n_samples + 1)
+    merges = fit(c).merges
+    size = int(merges[int(node) - c.n_samples, 3])
+    while node >= c.n_samples:
+        node = merges[int(node) - c.n_samples, 0]
+    return c.word("format.branch", first=c.dataset.ids[int(node)], count=c.count(size))
 
 
 @parts.table
@@ -138,8 +145,8 @@ def merges_table(c: Context) -> str:
     rows = [
         [
             step,
-            node_name(c, left),
-            node_name(c, right),
+            _branch(c, left),
+            _branch(c, right),
             height(c, at),
             int(size),
             c.n_samples - step,

@@ -1,0 +1,37 @@
+"""Finds clusters that merely follow the values of a dummy or of rating items."""
+
+import numpy as np
+
+from reportgen.results import NOISE, Floats, Ints, Levels
+
+MOST_LEVELS = 10
+# A feature hardly varies within the clusters if each cluster's commonest value is that of at least
+# the first share of its samples, and of the second share of all clustered samples.
+EACH_SHARE, OVERALL_SHARE = 0.8, 0.95
+FIRST_ROWS = 200  # enough to pass over a continuous feature without sorting all of it
+
+
+def find_levels(values: Floats, labels: Ints) -> Levels | None:
+    """None where no discrete feature goes with the clusters, or those are too small to tell."""
+    rows = np.flatnonzero(labels != NOISE)
+    n_clusters = int(labels.max()) + 1
+    if not 2 <= n_clusters <= len(rows) / 3:
+        return None
+    commonest = {}
+    for place, column in enumerate(values.T):
+        if len(np.unique(column[:FIRST_ROWS])) > MOST_LEVELS:
+            continue
+        levels, codes = np.unique(column[rows], return_inverse=True)
+        if len(levels) > min(MOST_LEVELS, len(rows) / 3):
+            continue
+        counts = np.zeros((n_clusters, len(levels)), dtype=np.int64)
+        np.add.at(counts, (labels[rows], codes), 1)
+        most = counts.max(axis=1)
+        is_uniform = (most >= EACH_SHARE * counts.sum(axis=1)).all()
+        differs = len(set(counts.argmax(axis=1))) > 1
+        if is_uniform and differs and most.sum() >= OVERALL_SHARE * len(rows):
+            commonest[place] = counts.argmax(axis=1)
+    if not commonest:
+        return None
+    combinations = set(zip(*commonest.values(), strict=True))
+    return Levels(tuple(commonest), tell_clusters_apart=len(combinations) == n_clusters)

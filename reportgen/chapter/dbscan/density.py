@@ -1,0 +1,96 @@
+"""What DBSCAN adds to the results: core points, border points and noise."""
+
+import numpy as np
+
+from reportgen.chapter import samples, scatter, verdict
+from reportgen.chapter.context import Context
+from reportgen.chapter.dbscan.facts import by_cluster, evidence, fit, noise_grade
+from reportgen.chapter.parts import Figure, Parts, Sentences
+from reportgen.chapter.voice import index, percent
+from reportgen.outputs.figures.specs import PointKind
+from reportgen.results import NOISE, Ints
+
+parts = Parts()
+
+
+@parts.after("outcome")
+def kinds_of_point(c: Context) -> Sentences:
+    if c.n_clusters:
+        all_core = fit(c).is_core.sum() == c.n_clustered
+        yield c.say("dbscan.kinds", "all_core" if all_core else "both")
+    if c.n_noise:
+        yield c.say("dbscan.noise", noise_grade(c))
+
+
+def summary_counts(c: Context) -> dict[str, Ints]:
+    is_core = fit(c).is_core
+    return {"core": by_cluster(c, is_core), "border": by_cluster(c, ~is_core)}
+
+
+def point_kinds(c: Context) -> list[PointKind]:
+    is_core = fit(c).is_core
+    return [
+        PointKind(c.word("figure.core"), is_core, "circle"),
+        PointKind(c.word("figure.border"), ~is_core & (c.labels != NOISE), "square"),
+    ]
+
+
+@parts.figure
+def scatter_figure(c: Context) -> Figure:
+    return scatter.feature_scatter(c, c.word("figure.dbscan_title"))
+
+
+@parts.table
+def samples_table(c: Context) -> str:
+    rows, shared = samples.sample_rows(c), samples.sample_columns(c)
+    columns = {
+        "id": shared["id"],
+        "label": shared["label"],
+        "is_core": fit(c).is_core[rows].astype(int).tolist(),
+        "is_noise": (c.labels[rows] == NOISE).astype(int).tolist(),
+        "silhouette": shared["silhouette"],
+        "parameters": [c.word("format.dbscan_parameters")] * len(rows),
+    }
+    return samples.table_of(c, columns, [c.say("note.flags")])
+
+
+@parts.after("quality")
+def separability(c: Context) -> Sentences:
+    if c.n_noise and c.silhouette.value is not None:
+        yield c.say("dbscan.caveat.silhouette")
+    if not c.full or not verdict.has_high_silhouette(c) or verdict.has_main_body(c):
+        return
+    if verdict.standing(c) == "distinct":
+        case = "few" if verdict.has_much_noise(c) else "plain"
+        yield c.say("dbscan.separable", case, share=percent(c.n_clustered / c.n_samples))
+
+
+@parts.after("cluster_silhouettes")
+def density_index(c: Context) -> Sentences:
+    if c.full and evidence(c).dbcv.value is not None:
+        yield c.say("dbscan.dbcv", dbcv=index(evidence(c).dbcv.value))
+
+
+@parts.after("reproducibility")
+def density_index_convention(c: Context) -> Sentences:
+    if c.full and evidence(c).dbcv.value is not None:
+        yield c.say("dbscan.dbcv_convention")
+
+
+@parts.text
+def caveats(c: Context) -> Sentences:
+    yield c.say("dbscan.caveat.parameters", "full" if c.full else "brief")
+    if not c.n_clusters:
+        return
+    yield c.say("dbscan.caveat.one_radius")
+    if c.n_noise:
+        yield c.say("dbscan.caveat.noise")
+    shared = int(fit(c).is_shared.sum())
+    if shared:
+        yield c.say("dbscan.shared", "some", count=shared)
+    small = c.in_order(np.flatnonzero(c.sizes < fit(c).min_samples))
+    if small:
+        names = c.clusters(small)
+        yield c.say(
+            "dbscan.caveat.small_clusters", finding=c.keys(small), names=names, count=len(small)
+        )

@@ -1,0 +1,140 @@
+"""How readers know each feature: its short name, its unit, and the decimals of its values."""
+
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from reportgen.chapter.voice import fixed, measured
+from reportgen.results import Dataset
+from reportgen.wording.values import Value
+
+# Widths, in which a Chinese character counts twice. Longer headers are replaced by a code.
+LONGEST_QUESTION = 16
+LONGEST_NAME = 40
+TABLE_FEATURES = 60  # the data table, which is the key to the codes, lists this many
+
+_CHINESE_UNIT = (
+    "[十百千万萬亿億]*(?:元人民币|元人民幣|[美欧歐日港]?元|人次|人年|人|户|戶|[吨噸](?:标准煤)?|千?克|公斤"
+    "|(?:平方|立方)?(?:[毫厘千]?米|公[里尺分])|公[顷頃]|[亩畝]|毫?升|千?瓦[时時]?|度|小[时時]|分[钟鐘]?|秒"
+    "|天|日|[个個]?月|年|[岁歲]|次|[个個件家所张張辆輛台床项項册冊笔筆倍])"
+)
+_LATIN_UNIT = (
+    r"[%％‰℃$€£¥]|°[CF]?|k\$|[kcmµμn]?m[²³23]?|[kmµμ]?g|t|ha|[md]?[lL]|m?mol|k?W|kWh|k?Pa|mmHg|ppm"
+    r"|m?s|min|h|(?:year|month|day|hour|minute|second|tonne|dollar|person)s?|yuan|USD|EUR|CNY|RMB"
+)
+_ONE_UNIT = f"(?:{_CHINESE_UNIT}|{_LATIN_UNIT})"
+_UNIT = f"{_ONE_UNIT}(?:[/／]{_ONE_UNIT})*"
+_WITH_UNIT = (
+    re.compile(rf"(.+?)\s*[(（\[]\s*(?:[单單]位[:：])?({_UNIT})\s*[)）\]]"),
+    # Without brackets, a lone letter or a period is more often part of the name: `x_t`, `收入_年`.
+    re.compile(rf"(.+?)_(?![A-Za-z年月日]$|min$)({_UNIT})"),
+    re.compile(r"(.+?)\s*/\s*(%|[万萬亿億]?元|[万萬]人)"),
+)
+_QUESTION = re.compile(r"[Qq]?(\d{1,3})\s*[、.．:：)）]\s*(\D.*?)[:：]?")
+
+
+@dataclass(frozen=True)
+class Feature:
+    header: str  # as in the user's table
+    name: str
+    unit: str = ""
+    is_coded: bool = False  # the name is a code such as Q5, which the data table explains
+    factor: int = 1  # 100 for percentages that were read as fractions
+    spread: float = 1.0  # the standard deviation, as shown
+    decimals: int = 2
+
+    def number(self, value: float) -> Value:
+        """A mean or the like, without the unit."""
+        value *= self.factor
+        if abs(value) >= 1e13 or 0 < self.spread < 1e-6:
+            return measured(value, self.spread)
+        return fixed(value, self.decimals)
+
+
+def features_of(
+    dataset: Dataset, given: Mapping[str, Mapping[str, str]], with_codes: bool
+) -> list[Feature]:
+    """`given` is the `[feature_names]` table. Codes need the key that a full report has."""
+    features = [Feature(header, *split_unit(header)) for header in dataset.feature_names]
+    features = _shortened(features, TABLE_FEATURES if with_codes else 0)
+    uses = Counter(feature.name for feature in features)
+    percentages = [note.values["names"] for note in dataset.notes if note.key == "percent_columns"]
+    named = []
+    for feature, spread in zip(features, dataset.values.std(axis=0).tolist(), strict=True):
+        if uses[feature.name] > 1:
+            feature = Feature(feature.header, feature.header)
+        if any(feature.header in names for names in percentages):
+            feature = replace(feature, unit="%", factor=100)
+        feature = _as_given(feature, given.get(feature.header, {}))
+        named.append(replace(feature, spread=spread * feature.factor))
+    return _with_decimals(named)
+
+
+def split_unit(header: str) -> tuple[str, str]:
+    """The name and the unit, which is empty unless the header ends with a known one."""
+    for pattern in _WITH_UNIT:
+        found = pattern.fullmatch(header)
+        if found:
+            return found[1], found[2].replace("％", "%")
+    return header, ""
+
+
+def _as_given(feature: Feature, given: Mapping[str, str]) -> Feature:
+    name, unit = split_unit(given.get("name", ""))
+    return replace(
+        feature,
+        name=name or feature.name,
+        unit=given.get("unit", unit or feature.unit),
+    )
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
+
+
+def _shortened(features: Sequence[Feature], most_codes: int) -> list[Feature]:
+    """Numbered questions become Q5, or Q5-2 for a question's second item; other long names X3."""
+    questions = [_QUESTION.fullmatch(feature.name) for feature in features]
+    has_long_question = any(_width(found[2]) > LONGEST_QUESTION for found in questions if found)
+    items = Counter(found[1] for found in questions if found)
+    seen: Counter[str] = Counter()
+    shortened = []
+    for place, (feature, question) in enumerate(zip(features, questions, strict=True), 1):
+        if question and not has_long_question:
+            feature = replace(feature, name=question[2])
+        elif question and place <= most_codes:
+            seen[question[1]] += 1
+            item = f"-{seen[question[1]]}" if items[question[1]] > 1 else ""
+            feature = replace(feature, name=f"Q{question[1]}{item}", is_coded=True)
+        elif _width(feature.name) > LONGEST_NAME and place <= most_codes:
+            feature = replace(feature, name=f"X{place}", is_coded=True)
+        shortened.append(feature)
+    return shortened
+
+
+def _with_decimals(features: Sequence[Feature]) -> list[Feature]:
+    """Features in one unit get the same decimals. Those with no unit differ only where they must."""
+    most: dict[str, int] = {}
+    for feature in features:
+        most[feature.unit] = max(most.get(feature.unit, 0), _decimals_needed(feature))
+    rounded = []
+    for feature in features:
+        decimals = most[feature.unit]
+        if not feature.unit:
+            shared = min(decimals, 2) if feature.spread < 1e5 else 0
+            decimals = max(_decimals_needed(feature), shared)
+        rounded.append(replace(feature, decimals=decimals))
+    return rounded
+
+
+def _decimals_needed(feature: Feature) -> int:
+    if feature.spread >= 1000:
+        return 0
+    if feature.factor == 100 and feature.spread >= 1:
+        return 1
+    if 0 < feature.spread < 0.1:
+        return 2 - math.ceil(math.log10(feature.spread))
+    return 2

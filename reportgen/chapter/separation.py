@@ -1,0 +1,125 @@
+"""Whether a gap in density divides the clusters: the finding, then the rule and its numbers."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from reportgen.analysis.gaps import Gaps, Pair
+from reportgen.analysis.gaps.results import LEAST_REACH, LEVEL
+from reportgen.chapter import verdict
+from reportgen.chapter.context import Context
+from reportgen.chapter.parts import Parts, Sentences
+from reportgen.chapter.sheets import cluster_columns, sheet
+from reportgen.chapter.voice import as_typed, fixed, p_value
+from reportgen.results import Column, Table
+
+parts = Parts()
+
+LISTED_SETS = 6
+
+
+@parts.text
+def separation(c: Context) -> Sentences:
+    if not verdict.is_examined(c):
+        return
+    gaps = c.diagnostics.gaps
+    if not gaps.pairs:
+        yield c.say("gaps.finding", "untested", least=gaps.least_size)
+        return
+    yield _finding(c, gaps)
+    if gaps.too_small:
+        small = c.in_order(gaps.too_small)
+        yield c.say(
+            "gaps.too_small",
+            finding=c.keys(small),
+            names=c.clusters(small),
+            count=len(small),
+            least=gaps.least_size,
+        )
+    yield c.say("gaps.rule", level=as_typed(LEVEL))
+    if any(pair.reach is not None for pair in gaps.pairs):
+        yield c.say("gaps.reach_rule", least=as_typed(LEAST_REACH))
+    yield _evidence(c, _deciding_pair(gaps))
+    if gaps.borderline:
+        yield c.say("gaps.borderline")
+
+
+def _finding(c: Context, gaps: Gaps) -> str:
+    if gaps.verdict != "distinct":
+        return c.say("gaps.finding", "no_gap")
+    if all(pair.apart for pair in gaps.pairs):
+        tested = [label for (label,) in gaps.groups]
+        case = "tested" if gaps.too_small else "all"
+        return c.say("gaps.finding", case, finding=c.keys(tested), names=c.clusters(tested))
+    if len(gaps.groups) > LISTED_SETS:
+        return c.say("gaps.finding", "many_sets", count=len(gaps.groups))
+    sets = sorted(gaps.groups, key=lambda labels: c.numbers[list(labels)].min())
+    listed = c.word("format.set_separator").join(map(c.clusters, sets))
+    return c.say("gaps.finding", "sets", finding=repr([*map(c.keys, sets)]), count=len(sets), names=listed)
+
+
+def _deciding_pair(gaps: Gaps) -> Pair:
+    """The pair with the weakest of the gaps shown, or else the one that comes nearest to a gap."""
+    apart = [pair for pair in gaps.pairs if pair.apart]
+    if apart:
+        return max(apart, key=lambda pair: pair.counts.p_value)
+    return min(gaps.pairs, key=lambda pair: (not pair.too_few_to_tell, pair.counts.p_value))
+
+
+def _evidence(c: Context, pair: Pair) -> str:
+    counts = pair.counts
+    sides = {pair.first: counts.first, pair.second: counts.second}
+    first, second = c.in_order(sides)
+    names: dict[str, Any] = {"first": c.cluster(first, named=False), "second": c.cluster(second, named=False)}
+    finding = c.keys([first, second])
+    if pair.shown_by() == "reach" and pair.reach is not None:
+        reach = fixed(pair.reach, 2)
+        return c.say("gaps.evidence", "reach", finding=finding, reach=reach, **names)
+    if not counts.width:  # the two have the same mean, so nothing was counted
+        return ""
+    case = "chance"
+    if pair.apart:
+        case = "apart"
+    elif pair.too_few_to_tell:
+        case = "too_few"
+    elif counts.p_value < LEVEL:
+        case = "joined"
+    return c.say(
+        "gaps.evidence",
+        case,
+        finding=finding,
+        in_first=sides[first],
+        in_second=sides[second],
+        between=counts.between,
+        p_value=p_value(counts.p_value),
+        **names,
+    )
+
+
+@parts.after("reproducibility")
+def sampling(c: Context) -> Sentences:
+    if verdict.is_examined(c) and c.diagnostics.gaps.sample_size:
+        yield c.say("gaps.sample", sample_size=c.diagnostics.gaps.sample_size)
+
+
+@parts.sheets
+def gaps_sheet(c: Context) -> Iterator[Table]:
+    pairs = c.diagnostics.gaps.pairs
+    if not pairs:
+        return
+    others = np.array([pair.second for pair in pairs])
+    yield sheet(
+        "Gaps",
+        *cluster_columns(c, np.array([pair.first for pair in pairs])),
+        Column("other_label", "integer", others),
+        Column("other_cluster", "integer", c.numbers[others]),
+        Column("apart", "integer", [int(pair.apart) for pair in pairs]),
+        Column("borderline", "integer", [int(pair.borderline) for pair in pairs]),
+        Column("n_within", "integer", [pair.counts.first for pair in pairs]),
+        Column("n_between", "integer", [pair.counts.between for pair in pairs]),
+        Column("n_within_other", "integer", [pair.counts.second for pair in pairs]),
+        Column("p_value", "number", [pair.counts.p_value for pair in pairs]),
+        Column("contact", "index", [pair.contact for pair in pairs]),
+        Column("reach", "index", [pair.reach for pair in pairs]),
+    )

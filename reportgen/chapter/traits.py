@@ -1,0 +1,63 @@
+"""What sets each cluster apart from the other samples. The thresholds are reportgen's own."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from reportgen.results import NOISE, Floats, Profiles
+
+# A mean is high or low when it is this many overall SDs from the other samples' mean.
+APART = 0.5
+# All means are high, or all low, when one is and the others lean the same way by this much.
+LEANING = 0.1
+# Failing that, the spread tells, where the ratio of its SD to the overall one is outside these.
+NARROW, WIDE = 0.75, 1.2
+
+Pattern = Literal["all_high", "all_low", "high", "low", "both", "middle", "wide", "narrow", "none"]
+
+
+@dataclass(frozen=True)
+class Traits:
+    pattern: Pattern
+    # Places of features, the most marked first: higher and lower, or else wider and narrower.
+    high: list[int]
+    low: list[int]
+
+    @property
+    def is_about_means(self) -> bool:
+        return self.pattern in ("all_high", "all_low", "high", "low", "both")
+
+
+def traits_of(profiles: Profiles, label: int) -> Traits:
+    """Compares one cluster, or the noise, with all other samples."""
+    total = profiles.counts.sum()
+    difference = profiles.deviation[label] * total / (total - profiles.counts[label])
+    high, low = _from(difference, APART), _from(-difference, APART)
+    if high and low:
+        return Traits("both", high, low)
+    is_general = len(difference) > 2 and abs(difference).min() >= LEANING
+    is_general = is_general and len(set(np.sign(difference))) == 1
+    if high:
+        return Traits("all_high" if is_general else "high", high, low)
+    if low:
+        return Traits("all_low" if is_general else "low", high, low)
+    if label != NOISE and _is_in_between(profiles, label):
+        return Traits("middle", [], [])
+    ratio = profiles.sd[label] / profiles.overall_sd
+    wide, narrow = _from(ratio, WIDE), _from(-ratio, -NARROW)
+    if len(narrow) > len(wide):
+        return Traits("narrow", [], narrow)
+    return Traits("wide" if wide else "none", wide, [])
+
+
+def _from(values: Floats, least: float) -> list[int]:
+    """The places of the values that reach `least`, the largest first."""
+    descending = np.argsort(-values.round(9), kind="stable").tolist()
+    return [place for place in descending if values[place] >= least]
+
+
+def _is_in_between(profiles: Profiles, label: int) -> bool:
+    """Whether on every feature some cluster lies clearly above this one, and some clearly below."""
+    others = profiles.deviation[profiles.labels != NOISE] - profiles.deviation[label]
+    return bool(((others.max(axis=0) >= LEANING) & (others.min(axis=0) <= -LEANING)).all())
