@@ -58,10 +58,6 @@ def _diagnose(analysis: Analysis, preparing: Preparing, seed: int) -> Diagnostic
     stability = None
     if clustering.n_clusters:
         stability = bootstrap(labels, analysis.method.resampler(space, clustering, seed), seed)
-    unrotated = None
-    if preparing.pca != "none":
-        # A rotation hides that a feature is discrete, and its steps would read as gaps.
-        unrotated = prepare(dataset.values, dataset.feature_names, replace(preparing, pca="none")).points
     return Diagnostics(
         profiles=describe(dataset.values, labels),
         stability=stability,

@@ -96,7 +96,7 @@ def _cluster_values(c: Context, label: int) -> SimpleNamespace:
 
 def _skeletons(method: Presentation, settings: Settings) -> Skeletons:
     parts = SHARED_PARTS | method.parts
-    names = {"text": parts.texts, "table": parts.tables, "figure": parts.figures}
+    names = {"text": [*parts.texts], "table": [*parts.tables], "figure": [*parts.figures]}
     return Skeletons(method.sections, names, settings.writing.templates)
 
 

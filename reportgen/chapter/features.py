@@ -116,7 +116,7 @@ def _shortened(features: Sequence[Feature], most_codes: int) -> list[Feature]:
 
 
 def _with_decimals(features: Sequence[Feature]) -> list[Feature]:
-    """Features in one unit get the same decimals. Those with no unit differ only where they must."""
+    """Features in one unit get the same decimals. Those with none differ only if they must."""
     most: dict[str, int] = {}
     for feature in features:
         most[feature.unit] = max(most.get(feature.unit, 0), _decimals_needed(feature))

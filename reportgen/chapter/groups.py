@@ -44,7 +44,9 @@ def groups(c: Context) -> Sentences:
     found = _comparison(c)
     if found is None:
         return
-    yield c.say("groups.intro", column=c.quoted(c.dataset.group_name or ""), count=len(found.groups))
+    yield c.say(
+        "groups.intro", column=c.quoted(c.dataset.group_name or ""), count=len(found.groups)
+    )
     unknown = c.n_samples - int(found.counts.sum())
     if unknown:
         yield c.say("groups.unknown", count=unknown)

@@ -57,7 +57,9 @@ def _english(noun: str) -> Noun:
     if not re.search("[A-Za-z]$", noun):
         return Noun(noun, noun)
     if re.search("[^siu]s$", noun):  # typed in the plural
-        return Noun(re.sub("(?:(?<=ss)|(?<=[cs]h)|(?<=x))es$|s$", "", re.sub("ies$", "y", noun)), noun)
+        return Noun(
+            re.sub("(?:(?<=ss)|(?<=[cs]h)|(?<=x))es$|s$", "", re.sub("ies$", "y", noun)), noun
+        )
     if re.search("[^aeiou]y$", noun):
         return Noun(noun, noun[:-1] + "ies")
     return Noun(noun, noun + ("es" if re.search("(s|x|ch|sh)$", noun) else "s"))

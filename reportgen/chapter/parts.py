@@ -108,7 +108,7 @@ class Presentation:
     finds_any_shape: Callable[[Context], bool] = lambda c: False  # rings and bands too
     draws_at_random: Callable[[Context], bool] = lambda c: False  # in the fit itself
     point_kinds: Callable[[Context], list[PointKind]] = lambda c: []  # in scatter plots
-    # Columns of the chapter's summary table, by the key of their header: counts by label, then noise.
+    # More columns for the summary table, by their header's key: counts by label, then the noise.
     summary_counts: Callable[[Context], Mapping[str, Ints]] = lambda c: {}
     label_columns: Callable[[Context], list[Column]] = lambda c: []  # for the Labels sheet
     summary_columns: Callable[[Context], list[Column]] = lambda c: []  # for the Summary sheet

@@ -37,7 +37,9 @@ def sample_rows(c: Context) -> Ints:
 
 @parts.text
 def samples(c: Context) -> Sentences:
-    yield c.say("results.samples", "whole" if _is_whole(c) else "excerpt", shown=len(sample_rows(c)))
+    yield c.say(
+        "results.samples", "whole" if _is_whole(c) else "excerpt", shown=len(sample_rows(c))
+    )
 
 
 def sample_columns(c: Context) -> dict[str, Sequence[Any]]:

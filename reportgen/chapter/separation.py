@@ -56,7 +56,9 @@ def _finding(c: Context, gaps: Gaps) -> str:
         return c.say("gaps.finding", "many_sets", count=len(gaps.groups))
     sets = sorted(gaps.groups, key=lambda labels: c.numbers[list(labels)].min())
     listed = c.word("format.set_separator").join(map(c.clusters, sets))
-    return c.say("gaps.finding", "sets", finding=repr([*map(c.keys, sets)]), count=len(sets), names=listed)
+    return c.say(
+        "gaps.finding", "sets", finding=repr([*map(c.keys, sets)]), count=len(sets), names=listed
+    )
 
 
 def _deciding_pair(gaps: Gaps) -> Pair:
@@ -71,7 +73,10 @@ def _evidence(c: Context, pair: Pair) -> str:
     counts = pair.counts
     sides = {pair.first: counts.first, pair.second: counts.second}
     first, second = c.in_order(sides)
-    names: dict[str, Any] = {"first": c.cluster(first, named=False), "second": c.cluster(second, named=False)}
+    names: dict[str, Any] = {
+        "first": c.cluster(first, named=False),
+        "second": c.cluster(second, named=False),
+    }
     finding = c.keys([first, second])
     if pair.shown_by() == "reach" and pair.reach is not None:
         reach = fixed(pair.reach, 2)

@@ -47,9 +47,9 @@ def with_parts_in_place(
 ) -> str:
     """The report, with each part where it is first placed, or else where it is first cited."""
     for parts in (text, table, figure):
-        for part in filter(None, parts._written.values()):
-            before, found, after = body.partition(part)
-            body = before + found + after.replace(part, "")
+        for written in filter(None, parts._written.values()):
+            before, found, after = body.partition(written)
+            body = before + found + after.replace(written, "")
     body = re.sub(r"(?m)^#+ +\{#[^}\n]*\}$", "", body)  # a heading whose words have gone
 
     placed = Counter(placed_ids(body))
@@ -58,7 +58,7 @@ def with_parts_in_place(
         if name in placed:
             continue
         kind, _, rest = name.partition("-")
-        part = getattr({"tbl": table, "fig": figure}.get(kind), rest.replace("-", "_"), "")
+        part: str = getattr({"tbl": table, "fig": figure}.get(kind), rest.replace("-", "_"), "")
         if part:
             end = (body + "\n\n").index("\n\n", body.index(f"[@{name}]"))
             body = f"{body[:end]}\n\n{part}{body[end:]}"

@@ -42,7 +42,7 @@ class Skeletons:
     def __init__(
         self, folders: Sequence[str], parts: Mapping[str, Collection[str]], overrides: Path | None
     ) -> None:
-        """`folders` are the method's own, and `parts` the names under `text`, `table` and `figure`."""
+        """`folders` are the method's own; `parts` has the names under `text`, `table`, `figure`."""
         self._folders = [*(f"sections/{folder}" for folder in folders), "sections"]
         self._parts = parts
         self._root = overrides

@@ -30,7 +30,7 @@ RUNS = {
     "five_points": (FIVE_POINTS, {"eps": 0.21, "min_samples": 3, **RAW}),
     "singletons": ([0, 5, 10], {"eps": 1, "min_samples": 1, **RAW}),
     "shared": ([-18, -17, -10, -1, 8, 15, 16], {"eps": 9, "min_samples": 4, **RAW}),
-    "traps": (TRAPPED, {"eps": 7, **RAW}),
+    "traps": (TRAPPED, {"eps": 7, "feature": ["x1", "x2", "x3"], **RAW}),
     "wide": (WIDE, {"eps": 1, "min_samples": 3}),
     "ratings": (RATINGS, {}),
     "lattice": (LATTICE, {"eps": 0.08, "min_samples": 3}),

@@ -45,7 +45,7 @@ def test_odd_little_tables_give_a_sound_chapter(tmp_path, seed):
     written = chapter_of(data, lang=LANGUAGES[seed % 3], **options)
     assert_sound(markdown_of(written))
     assert result_sheets(written.context, written.method, {})
-    assert diagnostic_sheets(written.context, written.method)
+    assert diagnostic_sheets(written.context, written.parts)
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_the_numbers_decide_the_prose(chapter, name, said, unsaid):
 def test_a_tree_has_no_word_of_noise_or_core_points(chapter, name, lang):
     written = chapter(name, lang)
     c = written.context
-    tables = result_sheets(c, written.method, {}) + diagnostic_sheets(c, written.method)
+    tables = result_sheets(c, written.method, {}) + diagnostic_sheets(c, written.parts)
     cells = [[column.name, *map(str, column.values)] for t in tables for column in t.columns]
     text = prose(markdown_of(written)) + str(cells)
     assert not re.findall(r"(?i)noise|\bcore\b|dbscan|噪声|雜訊|核心", text)
