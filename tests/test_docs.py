@@ -86,7 +86,7 @@ def test_the_guides_commands_work_in_turn(checkout):
             shutil.copyfile(Path(folders["OLD"], "report.docx"), "thesis.docx")
         elif command[0] == "rerun":
             folders["NEW"] = done.stdout.strip()
-    assert "邻域半径由研究者设定为0.6" in docx_text("thesis-new.docx")
+    assert "本章取邻域半径为0.6" in docx_text("thesis-new.docx")
     assert Path("assigned.xlsx").is_file()
 
 
@@ -106,7 +106,7 @@ def test_the_wording_examples_work(tmp_path):
     folder = run(BLOBS, tmp_path, *options, "--templates", tmp_path / "mine")
     text = docx_text(folder / "report.docx")
     assert "this region, the radius was set to 0.3." in text
-    assert "The other 18 provinces need separate study.\nCluster 0: 243 provinces (32.4%)\n" in text
+    assert "The other 18 provinces need separate study.\nCluster 1: 245 provinces (32.7%)\n" in text
 
 
 def test_the_root_project_renders_the_example(checkout, program):

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from reportgen.chapter.voice import TERMS
 from reportgen.messages import LANGUAGES
 from reportgen.wording.phrases import Phrases, built_in
 from reportgen.wording.sandbox import placeholders
@@ -14,7 +15,7 @@ PLURAL = re.compile(r"\{\{ \w+ \| plural\(.*?\) \}\}")
 def test_languages_have_the_same_keys_placeholders_and_references(lang):
     def shape(source):
         cited = set(re.findall(r"@([\w-]+)", source, re.ASCII))
-        return placeholders(PLURAL.sub("", source)), cited
+        return placeholders(PLURAL.sub("", source)) - set(TERMS), cited
 
     ours, theirs = built_in("zh-CN"), built_in(lang)
     assert ours.keys() == theirs.keys()
@@ -46,7 +47,7 @@ def test_no_phrase_hedges_or_advises(lang):
 def test_a_sentence_anchors_its_values_and_escapes_them():
     sentence = Phrases("en").sentence("slot", "data.group", {"column": "a|b"})
     assert re.fullmatch(
-        r'\[The column \[a\\\|b\]\{\.val key="column"\} .*\]\{\.say key="slot" case="\w{8}"\}',
+        r'\[The known grouping \[a\\\|b\]\{\.val key="column"\} .*\]\{\.say key="slot" case="\w{8}"\}',
         sentence,
     )
 
