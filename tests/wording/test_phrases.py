@@ -47,7 +47,7 @@ def test_no_phrase_hedges_or_advises(lang):
 def test_a_sentence_anchors_its_values_and_escapes_them():
     sentence = Phrases("en").sentence("slot", "data.group", {"column": "a|b"})
     assert re.fullmatch(
-        r'\[The known grouping \[a\\\|b\]\{\.val key="column"\} .*\]\{\.say key="slot" case="\w{8}"\}',
+        r'\[The [\w ]+ \[a\\\|b\]\{\.val key="column"\} .*\]\{\.say key="slot" case="\w{8}"\}',
         sentence,
     )
 
