@@ -145,7 +145,7 @@ def _parse(
                 called = flag_of(name) if as_flags and options[name].typed else name
                 parsed[name] = options[name].kind.parse(value, called)
             elif name == "layout" and options is OPTIONS:
-                parsed[name] = _parse_layout(value)
+                parsed[name] = _parse_layout(value, is_stored="analysis_id" in values)
             else:
                 problems.append(_unknown(name, options))
         except Refusal as refusal:
@@ -155,10 +155,13 @@ def _parse(
     return parsed
 
 
-def _parse_layout(value: Any) -> dict[str, Any]:
+def _parse_layout(value: Any, *, is_stored: bool) -> dict[str, Any]:
     if not isinstance(value, Mapping):
         raise Refusal(Message("options.layout_table"))
-    return _parse(value, LAYOUT_OPTIONS, as_flags=False)
+    layout = _parse(value, LAYOUT_OPTIONS, as_flags=False)
+    if layout.get("separator") == "-" and not is_stored:
+        layout.setdefault("keep_separator", True)
+    return layout
 
 
 def _unknown(name: str, options: Mapping[str, Option]) -> Message:

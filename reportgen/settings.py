@@ -83,6 +83,10 @@ class Layout:
     """The look of the documents. `None` leaves a choice to the language or the reference doc."""
 
     separator: str = option("-", Choice(("-", ".")))
+    # Every stored file has a separator, so this tells the user's own "-" from the default.
+    keep_separator: bool = option(False, Switch())
+    chapter_field: bool | None = option(None, Switch())  # a caption's chapter is a Word field
+    gb_t_7714: str = option("2025", Choice(("2025", "2015")))
     bilingual_captions: bool = option(False, Switch())
     body_font: str | None = option(None, Text())
     heading_font: str | None = option(None, Text())
@@ -95,6 +99,11 @@ class Layout:
     line_spacing: float | None = option(None, Number(8, 60))  # the least height of a body line
     # Top, right, bottom and left, in centimetres.
     margins: tuple[float, ...] | None = option(None, Several(Number(0.5, 6), count=4))
+
+    @property
+    def has_own_separator(self) -> bool:
+        """Whether the separator wins over a template's."""
+        return self.keep_separator or self.separator != "-"
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,9 @@ def citation_style(settings: Writing) -> bytes:
     """The CSL style: the user's own, or the usual one for the language."""
     if settings.csl is not None:
         return _read_style(settings.csl)
-    name = "numeric.csl" if look_of(settings).chinese else "author-year.csl"
+    name = "author-year.csl"
+    if look_of(settings).chinese:
+        name = f"gb-t-7714-{settings.layout.gb_t_7714}.csl"
     return (TEMPLATES / "document" / name).read_bytes()
 
 

@@ -1,102 +1,87 @@
-"""Word's automatic heading numbers: the template's own list where it has one, else ours."""
+"""Word's automatic heading numbers, in the form that the template's headings have."""
+
+from collections.abc import Mapping
+from copy import deepcopy
 
 from lxml import etree
 
 from reportgen.document.package import Package
 from reportgen.document.styles import HEADINGS, Styles
+from reportgen.document.template.labels import HeadingNumber
+from reportgen.document.template.sample import NUMBERED_LEVELS
 from reportgen.document.wordml import Element, W, find, insert, put, value, w
 
-NUMBERED_LEVELS = 4
+Numbers = Mapping[int, HeadingNumber]  # by level; the chapter's is 1
+
+_GAP = "  "
+
+
+def usual_numbers(chapter_label: str) -> dict[int, HeadingNumber]:
+    """第3章, 3.1 and so on, for the levels that no template shows."""
+    before, _, after = chapter_label.partition("{n}")
+    numbers = {1: HeadingNumber("chapter", before, "decimal", after, _GAP)}
+    for level in range(2, NUMBERED_LEVELS + 1):
+        numbers[level] = HeadingNumber("dotted", "", "decimal", "", _GAP, "." * (level - 1))
+    return numbers
 
 
 def number_headings(
-    package: Package, styles: Styles, chapter: int | None, chapter_label: str
-) -> list[bool]:
-    """Returns, for each level, whether Word shows the plain decimal number that the text cites."""
+    package: Package, styles: Styles, chapter: int | None, numbers: Numbers
+) -> None:
+    """Gives the heading styles a new list. Without a chapter, it begins with the sections."""
     numbering = package.ensure("numbering", f'<w:numbering xmlns:w="{W}"/>'.encode())
+    _unlink_headings(numbering, styles)
+    definition, list_id = _new_list(numbering)
+    first = 1 if chapter is not None else 2
+    # LibreOffice would print 三.1 for 3.1 under 第三章, so the chapter's digit is then spelt out.
+    lead = "%1" if chapter is None or numbers[1].numerals == "decimal" else str(chapter)
+    for depth, name in enumerate(HEADINGS[first - 1 : NUMBERED_LEVELS]):
+        level = etree.SubElement(definition, w("lvl"), {w("ilvl"): str(depth)})
+        put(level, "start", val=chapter if name == HEADINGS[0] else 1)
+        put(level, "pStyle", val=styles.ids[name])
+        _set_form(level, numbers[first + depth], depth, lead)
+        put(styles[name], "pPr/numPr/ilvl", val=depth)
+        put(styles[name], "pPr/numPr/numId", val=list_id)
+
+
+def _unlink_headings(numbering: Element, styles: Styles) -> None:
+    heading_ids = {styles.ids[name] for name in HEADINGS}
     for level in numbering.iter(w("lvl")):
-        # LibreOffice saves a level's style out of the schema's order.
-        if (style := find(level, "w:pStyle")) is not None:
+        style = find(level, "w:pStyle")
+        if style is not None:
             level.remove(style)
-            insert(level, style)
-    levels = [_level_of(name, styles, numbering) for name in HEADINGS[:NUMBERED_LEVELS]]
-    if chapter is None or levels[0] is None or levels[1] is None:
-        _add_list(numbering, styles, chapter, chapter_label)
-        return [True] * NUMBERED_LEVELS
-    put(levels[0], "start", val=chapter)
-    list_id = styles.inherited(HEADINGS[0], "w:pPr/w:numPr/w:numId")
-    for start in numbering.iterfind(
-        f"w:num[@w:numId='{list_id}']/w:lvlOverride[@w:ilvl='0']/w:startOverride", {"w": W}
-    ):
-        start.set(w("val"), str(chapter))
-    return [_is_plain(levels[: depth + 1]) for depth in range(NUMBERED_LEVELS)]
+            if style.get(w("val")) not in heading_ids:
+                insert(level, style)  # LibreOffice saves it out of the schema's order
+    for name in HEADINGS:
+        styles.remove_numbers(name)
 
 
-def _level_of(name: str, styles: Styles, numbering: Element) -> Element | None:
-    """The list level that numbers a heading style."""
-    list_id = styles.inherited(name, "w:pPr/w:numPr/w:numId") or ""
-    instance = find(numbering, f"w:num[@w:numId='{int(list_id or 0)}']")
-    if instance is None:
-        return None
-    abstract_id = int(value(instance, "w:abstractNumId") or 0)
-    definition = f"w:abstractNum[@w:abstractNumId='{abstract_id}']"
-    shared = value(numbering, f"{definition}/w:numStyleLink")
-    depth = int(styles.inherited(name, "w:pPr/w:numPr/w:ilvl") or HEADINGS.index(name))
-    level = f"w:lvl[@w:ilvl='{depth}']"
-    places = [find(instance, f"w:lvlOverride/{level}"), find(numbering, f"{definition}/{level}")]
-    places += [
-        find(other, level)
-        for other in numbering
-        if shared and value(other, "w:styleLink") == shared
-    ]
-    return next((place for place in places if place is not None), None)
-
-
-def _is_plain(levels: list[Element | None]) -> bool:
-    """Whether the last of these levels reads 3.1.2, or for a chapter holds an Arabic numeral."""
-    last = levels[-1]
-    if last is None:
-        return False
-    decimal = find(last, "w:isLgl") is not None or all(
-        level is not None and value(level, "w:numFmt") == "decimal" for level in levels
-    )
-    pattern = (value(last, "w:lvlText") or "").strip(" .\u3000")
-    return decimal and ("%1" in pattern if len(levels) == 1 else pattern == _dotted(1, len(levels)))
-
-
-def _dotted(first: int, last: int) -> str:
-    return ".".join(f"%{level}" for level in range(first, last + 1))
-
-
-def _add_list(numbering: Element, styles: Styles, chapter: int | None, chapter_label: str) -> None:
+def _new_list(numbering: Element) -> tuple[Element, int]:
     def next_id(tag: str, attribute: str) -> int:
         return 1 + max((int(e.get(w(attribute), 0)) for e in numbering.findall(w(tag))), default=0)
 
     abstract_id, list_id = next_id("abstractNum", "abstractNumId"), next_id("num", "numId")
-    heading_ids = {styles.ids[name] for name in HEADINGS}
-    for old in numbering.findall(".//w:lvl", {"w": W}):
-        if value(old, "w:pStyle") in heading_ids:
-            old.remove(put(old, "pStyle"))
     definition = insert(numbering, etree.Element(w("abstractNum")))
     definition.set(w("abstractNumId"), str(abstract_id))
     put(definition, "multiLevelType", val="multilevel")
     instance = insert(numbering, etree.Element(w("num"), {w("numId"): str(list_id)}))
     put(instance, "abstractNumId", val=abstract_id)
+    return definition, list_id
 
-    numbered = HEADINGS[0 if chapter is not None else 1 : NUMBERED_LEVELS]
-    for name in HEADINGS:
-        if name not in numbered and styles.inherited(name, "w:pPr/w:numPr/w:numId"):
-            put(styles[name], "pPr/numPr/numId", val=0)
-    for depth, name in enumerate(numbered):
-        is_chapter = name == HEADINGS[0]
-        level = etree.SubElement(definition, w("lvl"), {w("ilvl"): str(depth)})
-        put(level, "start", val=chapter if is_chapter else 1)
-        put(level, "numFmt", val="decimal")
-        put(level, "pStyle", val=styles.ids[name])
-        put(level, "suff", val="space")
-        text = chapter_label.replace("{n}", "%1") if is_chapter else _dotted(1, depth + 1)
-        put(level, "lvlText", val=text + " ")
-        put(level, "lvlJc", val="left")
+
+def _set_form(level: Element, number: HeadingNumber, depth: int, lead: str) -> None:
+    counters = f"%{depth + 1}"
+    if number.kind == "dotted":
+        counters = number.dots[0].join([lead, *(f"%{above + 2}" for above in range(depth))])
+    suffix = {"\t": "tab", " ": "space"}.get(number.gap[-1:], "nothing")
+    gap = number.gap if suffix == "nothing" else number.gap[:-1]
+    put(level, "numFmt", val=number.numerals)
+    put(level, "suff", val=suffix)
+    put(level, "lvlText", val=number.before + counters + number.after + gap.replace("\t", " "))
+    put(level, "lvlJc", val="left")
+    if number.list_level is None:
         put(level, "pPr/ind", left=0, firstLine=0)
-        put(styles[name], "pPr/numPr/ilvl", val=depth)
-        put(styles[name], "pPr/numPr/numId", val=list_id)
+        return
+    put(level, "lvlJc", val=value(number.list_level, "w:lvlJc") or "left")
+    for properties in number.list_level.iterchildren(w("pPr"), w("rPr")):
+        insert(level, deepcopy(properties))

@@ -8,11 +8,13 @@ from dataclasses import asdict
 from pathlib import Path
 
 from reportgen.document.citations import citation_style, cited_entries
+from reportgen.document.conventions import usual_words
 from reportgen.document.escape import document_line
 from reportgen.document.fonts import font_families, prepare_pdf_fonts
 from reportgen.document.look import A4, POINTS_PER_CM, look_of
 from reportgen.document.programs import chosen_quarto
 from reportgen.document.reference import build_reference
+from reportgen.progress import notify
 from reportgen.resources import TEMPLATES
 from reportgen.settings import Writing
 
@@ -34,10 +36,14 @@ _DEFUSED = (
 
 
 def check_inputs(settings: Writing) -> None:
-    """Refuses a missing engine, or a template or citation style that cannot be used."""
+    """Refuses a missing engine, or a template or citation style that cannot be used.
+
+    It also says what is taken from the template.
+    """
     chosen_quarto(settings)
     if settings.reference_doc is not None:
-        build_reference(settings, "{n}")
+        for notice in build_reference(settings, usual_words(settings.lang), "").notices:
+            notify(notice)
     citation_style(settings)
 
 
@@ -56,6 +62,8 @@ def write_project(
     _copy_shared_files(folder / SUPPORT)
     body = _defuse(body)
     words = {key: document_line(word) for key, word in words.items()}
+    reference = build_reference(settings, words, document_line(title))
+    words = reference.conventions.words
     look = look_of(settings)
     top, right, bottom, left = look.margins
     front_matter = {"reportgen-layout": f"{own}/layout.json"}
@@ -64,7 +72,8 @@ def write_project(
         "title": document_line(title),
         "author": document_line(settings.author or ""),
         "chapter": settings.chapter if settings.chapter is not None else False,
-        "separator": settings.layout.separator,
+        "separator": reference.conventions.separator,
+        "equation_separator": reference.conventions.equation_separator,
         "contents": name == "report",
         "words": words,
         "text_width": (A4[0] - left - right) * POINTS_PER_CM,
@@ -79,10 +88,9 @@ def write_project(
         _write(folder / BIBLIOGRAPHY, "\n".join(entries))
     (folder / own / "citations.csl").write_bytes(citation_style(settings))
     if "docx" in settings.to:
-        package, facts = build_reference(settings, words["chapter"])
-        package.save(folder / own / "reference.docx")
+        reference.package.save(folder / own / "reference.docx")
         front_matter["reference-doc"] = f"{own}/reference.docx"
-        layout["docx"] = asdict(facts)
+        layout["docx"] = asdict(reference.facts)
     if "pdf" in settings.to:
         text = "".join([body, settings.author or "", *words.values(), *entries])
         layout["typst_fonts"] = prepare_pdf_fonts(folder / own / "fonts", text, settings)

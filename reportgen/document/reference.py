@@ -1,70 +1,60 @@
 """Builds the reference DOCX from which the engines take styles, numbering and the page."""
 
 from collections.abc import Mapping
-from copy import deepcopy
 from dataclasses import dataclass
 
-from lxml import etree
-
+from reportgen.document import page
+from reportgen.document.conventions import Conventions, conventions_of
 from reportgen.document.headings import number_headings
-from reportgen.document.look import A4, POINTS_PER_CM, Look, chosen, look_of
+from reportgen.document.look import chosen, look_of
 from reportgen.document.package import Package, TooLarge
-from reportgen.document.styles import Styles
-from reportgen.document.wordml import (
-    DOCUMENT,
-    RELATIONS,
-    Element,
-    R,
-    W,
-    find,
-    insert,
-    put,
-    value,
-    w,
-)
+from reportgen.document.roles import cast_roles, style_number
+from reportgen.document.running import Naming, rename_chapter
+from reportgen.document.styles import HEADINGS, Styles
+from reportgen.document.taken import what_was_taken
+from reportgen.document.template.appearance import Cascade, text_of
+from reportgen.document.template.sample import NUMBERED_LEVELS, Sample, read_sample
+from reportgen.document.template.tables import TableLook
+from reportgen.document.wordml import Element, find, w
 from reportgen.errors import Refusal, reason
 from reportgen.messages import Message
-from reportgen.resources import TEMPLATES
 from reportgen.settings import Writing
 
 MAX_UNPACKED_BYTES = 200 * 2**20
-_PARTS = TEMPLATES / "document" / "docx"
-_SIDES = ("top", "right", "bottom", "left")
-_RUNNING = (w("headerReference"), w("footerReference"))
-_KEPT_PARTS = {"styles", "numbering", "settings", "theme", "fontTable"}
-_KEPT_OPTIONS = {
-    w(name)
-    for name in (
-        "zoom",
-        "mirrorMargins",
-        "defaultTabStop",
-        "evenAndOddHeaders",
-        "characterSpacingControl",
-        "compat",
-        "themeFontLang",
-    )
-}
 
 
 @dataclass(frozen=True)
 class WordFacts:
     """What the filters need to know of the reference document. Lengths are in points."""
 
+    # Both are keyed by the name that a style has in a report with no template.
     style_ids: Mapping[str, str]
-    body_style: str  # the name of the style whose id is that of Body Text
-    plain_numbers: list[bool]
+    style_names: Mapping[str, str]
+    plain_numbers: list[bool]  # by level: whether a field gives the number that the text cites
+    chapter_field: bool  # whether a field can give a caption its chapter
+    counters_restart: bool  # whether Word starts captions from 1 at the chapter's heading
     text_width: float
     text_height: float
     table_size: float
     latin_font: str | None  # of table text; None where the theme chooses it
+    table: TableLook
 
 
-def build_reference(settings: Writing, chapter_label: str) -> tuple[Package, WordFacts]:
+@dataclass(frozen=True)
+class Reference:
+    package: Package
+    facts: WordFacts
+    conventions: Conventions
+    notices: list[Message]  # what was taken from the template, and what was not found
+
+
+def build_reference(settings: Writing, words: Mapping[str, str], title: str) -> Reference:
+    """From the user's template, if there is one. `words` are the layout phrases."""
     path = settings.reference_doc
     if path is None:
-        return _prepare(Package(), settings, chapter_label)
+        return _prepare(Package(), settings, words, title)
     try:
-        return _prepare(Package.read(path, MAX_UNPACKED_BYTES), settings, chapter_label)
+        return _prepare(Package.read(path, MAX_UNPACKED_BYTES), settings, words, title)
     except OSError as error:
         problem = Message("document.template.unreadable", path=path, reason=reason(error))
     except TooLarge:
@@ -75,103 +65,90 @@ def build_reference(settings: Writing, chapter_label: str) -> tuple[Package, Wor
     raise Refusal(problem)
 
 
-def _prepare(package: Package, settings: Writing, chapter_label: str) -> tuple[Package, WordFacts]:
+def _prepare(
+    package: Package, settings: Writing, words: Mapping[str, str], title: str
+) -> Reference:
     look, forced = look_of(settings), chosen(settings)
-    styles = Styles(package)
-    styles.apply(look, forced)
-    options = package.ensure("settings", (_PARTS / "settings.xml").read_bytes())
-    if look.chinese and (languages := find(options, "w:themeFontLang")) is not None:
-        # Under English Word's ja-JP, a theme would set Chinese in a Japanese font.
-        languages.set(w("eastAsia"), look.tag)
-    plain_numbers = number_headings(package, styles, settings.chapter, chapter_label)
-    section = _keep_only_main_section(package, styles)
-    width, height = _set_page(section, look, "margins" in forced)
-    if _wants_page_numbers(package, section):
-        _add_page_numbers(package, section, styles)
-    table_type = styles.size("Table Text"), styles.latin_font("Table Text")
-    return package, WordFacts(
-        styles.ids, styles.body_name, plain_numbers, width, height, *table_type
-    )
-
-
-def _keep_only_main_section(package: Package, styles: Styles) -> Element:
-    """Empties the template, but for the page set-up of the section where its chapters are."""
-    body = find(package.xml(DOCUMENT), "w:body")
+    body = find(package.xml(package.main), "w:body")
     if body is None:
         raise ValueError("no document body")
-    section = _main_section(body, styles.ids["heading 2"])
-    for part in section.findall(w("printerSettings")):
-        section.remove(part)
-    body[:] = [etree.Element(w("p")), section]
-    running = {child.get(f"{{{R}}}id") for child in section}
-    for name, kinds in ((RELATIONS, _KEPT_PARTS), ("_rels/.rels", {"officeDocument"})):
-        links = package.xml(name)
-        links[:] = [
-            link
-            for link in links
-            if link.get("Type", "").rpartition("/")[2] in kinds
-            or (name == RELATIONS and link.get("Id") in running)
-        ]
-    # Only what shapes the text is kept: the rest names the template's author, paths and notes.
-    options = package.xml("word/settings.xml")
-    options[:] = [option for option in options if option.tag in _KEPT_OPTIONS]
-    package.drop_unlinked()
-    return section
+    cascade = Cascade(package, look.tag)
+    sample = read_sample(body, cascade)
+    roles = cast_roles(sample, cascade)
+    for level, name in enumerate(HEADINGS[:NUMBERED_LEVELS], 1):
+        number = style_number(roles.styles.get(name, ""), cascade)
+        if number and level not in sample.headings:
+            sample.numbers[level] = number
+    conventions = conventions_of(sample, settings, words)
+
+    styles = Styles(package, roles, words["standard_style"])
+    styles.apply(look, forced)
+    table = sample.table or TableLook()
+    styles.rule_tables(table)
+    number_headings(package, styles, settings.chapter, conventions.numbers)
+    options = package.ensure("settings", (page.PARTS / "settings.xml").read_bytes())
+    languages = find(options, "w:themeFontLang")
+    if look.chinese and languages is not None:
+        # Under English Word's ja-JP, a theme would set Chinese in a Japanese font.
+        languages.set(w("eastAsia"), look.tag)
+
+    section = page.main_section(body, sample)
+    label = "" if settings.chapter is None else conventions.numbers[1].label(settings.chapter)
+    naming = Naming(label, title, _names_in_fields(styles), _short_texts(body))
+    page.keep_only(section, body, package)
+    for part in page.running_parts(package, section):
+        rename_chapter(part, naming)
+    notices = what_was_taken(sample, conventions, package, section, settings)
+    width, height = page.set_page(section, look, "margins" in forced)
+    page.add_page_numbers(package, section, styles.ids["footer"])
+
+    is_built_in = styles.names[HEADINGS[0]].casefold() == HEADINGS[0]
+    chapter_field = settings.layout.chapter_field
+    if chapter_field is None:
+        chapter_field = is_built_in and _counts_in_digits(sample, 1)
+    facts = WordFacts(
+        style_ids=styles.ids,
+        style_names=styles.names,
+        plain_numbers=_plain_numbers(sample, conventions),
+        chapter_field=chapter_field,
+        counters_restart=is_built_in,
+        text_width=width,
+        text_height=height,
+        table_size=styles.size("Table Text"),
+        latin_font=styles.latin_font("Table Text"),
+        table=table,
+    )
+    return Reference(package, facts, conventions, notices)
 
 
-def _main_section(body: Element, heading_id: str) -> Element:
-    """The last section with the most second-level headings: not the cover or the appendix."""
-    best, most, headings = etree.Element(w("sectPr")), 0, 0
-    running: dict[tuple[str, str | None], Element] = {}
-    for element in body.xpath(
-        ".//w:p/w:pPr/w:pStyle | .//w:p/w:pPr/w:sectPr | w:sectPr", namespaces={"w": W}
-    ):
-        if element.tag == w("pStyle"):
-            headings += element.get(w("val")) == heading_id
-            continue
-        # A section with no header or footer of its own carries on with the one before.
-        running |= {(e.tag, e.get(w("type"))): e for e in element if e.tag in _RUNNING}
-        if headings >= most:
-            best, most = deepcopy(element), headings
-            own = [child for child in best if child.tag not in _RUNNING]
-            best[:] = [*map(deepcopy, running.values()), *own]
-        headings = 0
-    return best
+def _counts_in_digits(sample: Sample, level: int) -> bool:
+    """Whether a list of the template's own numbers a level, in Arabic numerals.
+
+    Pasted headings take the thesis's list. A field that reads it gives 0 where there is none, and
+    三 where it counts in Chinese.
+    """
+    number = sample.numbers.get(level)
+    return number is not None and number.list_level is not None and number.numerals == "decimal"
 
 
-def _set_page(section: Element, look: Look, own_margins: bool) -> tuple[float, float]:
-    """Fills in what the section leaves unsaid, and returns the width and height of the text."""
-
-    def twips(centimetres: float) -> int:
-        return round(20 * POINTS_PER_CM * centimetres)
-
-    def points(path: str, attribute: str) -> float:
-        return abs(float(value(section, path, attribute) or 0)) / 20
-
-    if value(section, "w:pgSz", "w") is None:
-        put(section, "pgSz", w=twips(A4[0]), h=twips(A4[1]))
-    if find(section, "w:pgMar") is None:
-        edge = twips(min(1.75, look.margins[0] / 2, look.margins[2] / 2))
-        put(section, "pgMar", header=edge, footer=edge, gutter=0)
-        own_margins = True
-    if own_margins:
-        put(section, "pgMar", **dict(zip(_SIDES, map(twips, look.margins), strict=True)))
-    top, right, bottom, left = (points("w:pgMar", side) for side in _SIDES)
-    width = points("w:pgSz", "w") - left - right - points("w:pgMar", "gutter")
-    columns = int(value(section, "w:cols", "num") or 1)
-    width = (width - (columns - 1) * points("w:cols", "space")) / max(columns, 1)
-    return width, points("w:pgSz", "h") - top - bottom
+def _plain_numbers(sample: Sample, conventions: Conventions) -> list[bool]:
+    plain = []
+    for level, number in sorted(conventions.numbers.items()):
+        is_dotted = level == 1 or (set(number.dots) == {"."} and not number.before)
+        is_shown = level in sample.numbers or level in sample.headings
+        plain.append(is_dotted and (not is_shown or _counts_in_digits(sample, level)))
+    return plain
 
 
-def _wants_page_numbers(package: Package, section: Element) -> bool:
-    """Whether the section has no footer, and no page number in a header."""
-    headers = (data for name, data in package.parts.items() if name.startswith("word/header"))
-    return find(section, "w:footerReference") is None and not any(b"PAGE" in h for h in headers)
+def _names_in_fields(styles: Styles) -> dict[str, str]:
+    """The names by which a header's field may cite the chapter's style, and the one to use."""
+    name = styles.names[HEADINGS[0]]
+    if name.casefold() == HEADINGS[0]:
+        return dict.fromkeys(("1", "heading1", "标题1", "標題1"), "1")
+    return {"".join(name.split()).casefold(): f'"{name}"'}
 
 
-def _add_page_numbers(package: Package, section: Element, styles: Styles) -> None:
-    link = package.add("word/footer1.xml", "footer", (_PARTS / "footer.xml").read_bytes())
-    footer, _ = package.linked(package.main, link) or ("", b"")
-    put(package.xml(footer), "p/pPr/pStyle", val=styles.ids["footer"])
-    attributes = {w("type"): "default", f"{{{R}}}id": link}
-    insert(section, etree.Element(w("footerReference"), attributes))
+def _short_texts(body: Element) -> set[str]:
+    """The lines that a header might repeat: a title, a name or a heading."""
+    texts = ("".join(text_of(paragraph).split()) for paragraph in body.iter(w("p")))
+    return {text.lstrip("0123456789.") for text in texts if len(text) < 150} - {""}

@@ -2,40 +2,47 @@
 
 from collections.abc import Collection, Iterator
 
+from lxml import etree
+
 from reportgen.document.look import Look
 from reportgen.document.package import Package
-from reportgen.document.sample import body_format
-from reportgen.document.wordml import DOCUMENT, Element, W, insert, parse, put, value, w
+from reportgen.document.roles import CAPTIONS, Roles
+from reportgen.document.template.appearance import FONT_SLOTS, Format
+from reportgen.document.template.tables import TableLook
+from reportgen.document.wordml import Element, W, find, insert, parse, put, value, w
 from reportgen.resources import TEMPLATES
 
 HEADINGS = tuple(f"heading {level}" for level in range(1, 7))
 _FIRST_LINE = ("firstLine", "firstLineChars")
 _LIKE_BODY = ("caption", "Author", "Table Text", "Table Note", "Equation", "Bibliography")
-_FONT_SLOTS = {"ascii": "asciiTheme", "hAnsi": "hAnsiTheme", "eastAsia": "eastAsiaTheme"}
+_SMALL_PRINT = (*CAPTIONS.values(), "Table Text")
 
 
 class Styles:
-    """Styles by name. Their ids are no guide: Chinese Word calls "heading 1" `1`."""
+    """Styles by the names that they have in a report with no template.
 
-    def __init__(self, package: Package) -> None:
-        ours = (TEMPLATES / "document" / "docx" / "styles.xml").read_bytes()
+    Their ids are no guide: Chinese Word calls "heading 1" `1`.
+    """
+
+    def __init__(self, package: Package, roles: Roles, standard_name: str) -> None:
         self._root = package.ensure("styles", f'<w:styles xmlns:w="{W}"/>'.encode())
         styles = self._root.findall(w("style"))
-        self._by_name = {_name(style).casefold(): style for style in styles}
         self._by_id = {style.get(w("styleId"), ""): style for style in styles}
+        self._by_name = {_name(style).casefold(): style for style in styles}
         self.ids: dict[str, str] = {}
-        self.added: set[str] = set()
-        body_id, sample_format = body_format(package.xml(DOCUMENT), self._by_id)
-        if body_id is not None:
-            self._by_name["body text"] = self._by_id[body_id]
-        self._add_missing(parse(ours))
-        for path, attributes in sample_format:
-            _set_format(self["Body Text"], path, dict(attributes))
-
-    @property
-    def body_name(self) -> str:
-        """The name of the style that stands for Body Text."""
-        return _name(self["Body Text"])
+        self.names: dict[str, str] = {}
+        self._added: set[str] = set()
+        self._sampled = set(roles.formats)
+        new_names = {name: f"Chapter {name.title()}" for name in roles.misnamed}
+        self._add_missing(roles, new_names | {"Standard Text": standard_name})
+        for name, format_ in roles.formats.items():
+            self._set_format(name, format_)
+        for level, name in enumerate(HEADINGS):
+            put(self[name], "pPr/keepNext", val=None)
+            put(self[name], "pPr/outlineLvl", val=level)
+        # The filters write these numbers themselves.
+        for name in (*CAPTIONS.values(), "Bibliography", "Equation"):
+            self.remove_numbers(name)
 
     def __getitem__(self, name: str) -> Element:
         return self._by_name[name.casefold()]
@@ -45,7 +52,28 @@ class Styles:
         found = (value(style, path, attribute) for style in self._ancestry(name))
         return next((setting for setting in found if setting is not None), None)
 
+    def remove_numbers(self, name: str) -> None:
+        """Takes a style out of any list."""
+        if self.inherited(name, "w:pPr/w:numPr/w:numId"):
+            put(self[name], "pPr/numPr/numId", val=0)
+
+    def rule_tables(self, look: TableLook) -> None:
+        """Draws the rules in the table style too, for the rows that a user adds."""
+        style = self["Three Line Table"]
+        header = find(style, "w:tblStylePr/w:tcPr/w:tcBorders/w:bottom")
+        borders = find(style, "w:tblPr/w:tblBorders")
+        if "Three Line Table" not in self._added or header is None or borders is None:
+            return
+        header.set(w("sz"), str(look.header))
+        weights = {"top": look.outer, "left": look.sides, "bottom": look.outer, "right": look.sides}
+        weights |= {"insideH": look.rows, "insideV": look.columns}
+        borders.clear()
+        for side, weight in weights.items():
+            if weight:
+                put(borders, side, val="single", sz=weight, space=0, color="auto")
+
     def size(self, name: str) -> float:
+        """The size of a style's type, in points."""
         default = value(self._root, "w:docDefaults/w:rPrDefault/w:rPr/w:sz")
         return float(self.inherited(name, "w:rPr/w:sz") or default or 20) / 2
 
@@ -57,16 +85,20 @@ class Styles:
         """Gives added styles the look, and the template's own only the `forced` parts of it."""
 
         def open_to(part: str, *names: str) -> list[Element]:
-            return [self[name] for name in names if part in forced or name in self.added]
+            unset = self._added - self._sampled
+            return [self[name] for name in names if part in forced or name in unset]
 
-        if "Normal" not in self.added:
+        def sampled(part: str, *names: str) -> list[Element]:
+            return [self[name] for name in names if part in forced and name in self._sampled]
+
+        if "Normal" not in self._added:
             self._follow_body_text(forced)
-        for style in open_to("latin_font", "Normal"):
+        for style in open_to("latin_font", "Normal") + sampled("latin_font", *_SMALL_PRINT):
             _set_latin_font(style, look.latin_font)
         if "latin_font" in forced:
             for name in ("Body Text", "caption", *HEADINGS):
                 _set_latin_font(self[name], look.latin_font)
-        for style in open_to("body_font", "Normal"):
+        for style in open_to("body_font", "Normal") + sampled("body_font", *_SMALL_PRINT):
             _set_east_asian_font(style, look.body_font)
         for style in open_to("heading_font", *HEADINGS):
             _set_east_asian_font(style, look.heading_font)
@@ -75,16 +107,19 @@ class Styles:
         for name, size in zip(HEADINGS, look.heading_sizes, strict=False):
             for style in open_to("heading_sizes", name):
                 _set_size(style, size)
-            if name in self.added and look.bold_headings:
+            if name in self._added - self._sampled and look.bold_headings:
                 put(self[name], "rPr/b")
-        for style in open_to("caption_size", "caption"):
+        for style in open_to("caption_size", "caption") + sampled(
+            "caption_size", *CAPTIONS.values()
+        ):
             _set_size(style, min(look.caption_size, self._limit("caption_size", forced)))
         table_size = min(look.table_size, self._limit("table_size", forced))
         for style in open_to("table_size", "Table Text"):
             _set_size(style, table_size)
+        table_size = self.size("Table Text")
         for style in open_to("table_size", "Table Note"):
             _set_size(style, min(table_size, max(table_size - 1.5, 9)))
-        if "Bibliography" in self.added:
+        if "Bibliography" in self._added:
             _set_size(self["Bibliography"], min(self.size("Body Text"), 10.5))
         self._shape_body(look, forced)
 
@@ -94,19 +129,19 @@ class Styles:
 
     def _follow_body_text(self, forced: Collection[str]) -> None:
         """Added styles take the body text's type, where the template leaves Normal bare."""
-        for slot in _FONT_SLOTS:
+        for slot in FONT_SLOTS:
             font = self.inherited("Body Text", "w:rPr/w:rFonts", slot)
             part = "body_font" if slot == "eastAsia" else "latin_font"
             if font and part not in forced:
-                for name in self.added.intersection(_LIKE_BODY):
-                    _set_format(self[name], "rPr/rFonts", {w(slot): font})
+                for name in self._added.intersection(_LIKE_BODY) - self._sampled:
+                    self._set_format(name, {"rPr/rFonts": {slot: font}})
         if "body_size" not in forced:
-            for name in self.added.intersection(("Author", "Equation")):
+            for name in self._added.intersection(("Author", "Equation")):
                 _set_size(self[name], self.size("Body Text"))
 
     def _shape_body(self, look: Look, forced: Collection[str]) -> None:
         body = self["Body Text"]
-        if "Normal" in self.added:
+        if "Normal" in self._added:
             defaults = put(self._root, "docDefaults/rPrDefault")
             _set_latin_font(defaults, look.latin_font)
             _set_east_asian_font(defaults, look.body_font)
@@ -122,7 +157,7 @@ class Styles:
             _set_east_asian_font(body, look.body_font)
         if "body_size" in forced:
             _set_size(body, look.body_size)
-        if "line_spacing" in forced or "Normal" in self.added:
+        if "line_spacing" in forced or ("Normal" in self._added and not self._sampled):
             # A fixed height would clip tall mathematics.
             put(body, "pPr/spacing", line=round(20 * look.line_spacing), lineRule="atLeast")
             put(body, "pPr/snapToGrid", val=0)
@@ -132,7 +167,7 @@ class Styles:
             return
         if look.chinese:
             put(body, "pPr/ind", firstLineChars=200, firstLine=round(40 * self.size("Body Text")))
-        elif "Body Text" in self.added:
+        elif "Body Text" in self._added - self._sampled:
             put(body, "pPr/spacing", after=120)
 
     def _ancestry(self, name: str) -> Iterator[Element]:
@@ -143,33 +178,69 @@ class Styles:
             yield style
             style = self._by_id.get(value(style, "w:basedOn") or "")
 
-    def _add_missing(self, ours: Element) -> None:
+    def _add_missing(self, roles: Roles, new_names: dict[str, str]) -> None:
+        ours = parse((TEMPLATES / "document" / "docx" / "styles.xml").read_bytes())
+        theirs = dict(self._by_name)
         new_ids = {}
         for style in ours.findall(w("style")):
             name, usual_id = _name(style), style.get(w("styleId"), "")
-            if name.casefold() not in self._by_name:
-                free_id = usual_id
-                while free_id in self._by_id:
-                    free_id += "0"
-                style.set(w("styleId"), free_id)
-                self._by_name[name.casefold()] = self._by_id[free_id] = insert(self._root, style)
-                self.added.add(name)
-            self.ids[name] = new_ids[usual_id] = self[name].get(w("styleId"), "")
-        for name in self.added:
+            new_name = new_names.get(name, name)
+            if name in roles.styles:
+                style = self._by_id[roles.styles[name]]
+            elif new_name.casefold() in theirs:
+                style = theirs[new_name.casefold()]
+            else:
+                self._add(style, new_name)
+                self._added.add(name)
+            self._by_name[name.casefold()] = style
+            self.ids[name] = new_ids[usual_id] = style.get(w("styleId"), "")
+            self.names[name] = _name(style)
+        for name in self._added:
             for link in self[name].iter(w("basedOn"), w("next")):
                 link.set(w("val"), new_ids[link.get(w("val"), "")])
+
+    def _add(self, style: Element, name: str) -> None:
+        style_id = style.get(w("styleId"), "")
+        while style_id in self._by_id:
+            style_id += "0"
+        style.set(w("styleId"), style_id)
+        if name != _name(style):
+            put(style, "name", val=name)
+            style.set(w("customStyle"), "1")
+        self._by_id[style_id] = insert(self._root, style)
+
+    def _set_format(self, name: str, format_: Format) -> None:
+        """Makes a style appear so, whatever it has or inherits."""
+        style = self[name]
+        for path, attributes in format_.items():
+            element = put(style, path)
+            if path == "rPr/rFonts":
+                for slot in attributes:  # a theme's font would win over it
+                    element.attrib.pop(w(f"{slot}Theme"), "")
+            else:
+                element.attrib.clear()
+            if path in ("pPr/ind", "pPr/spacing"):
+                attributes = self._cancelling(name, path, attributes) | attributes
+            put(style, path, **attributes)
+        if "rPr/sz" in format_:
+            put(style, "rPr/szCs", **format_["rPr/sz"])
+
+    def _cancelling(self, name: str, path: str, kept: Collection[str]) -> dict[str, str]:
+        """A zero for each indent or space that a style inherits."""
+        zeros: dict[str, str] = {}
+        for style in self._ancestry(name):
+            for element in style.findall("/".join(map(w, path.split("/")))):
+                zeros |= {etree.QName(attribute).localname: "0" for attribute in element.attrib}
+        # A hanging indent of any size, even none, would cancel that of the first line.
+        if "hanging" in zeros and "hanging" not in kept:
+            zeros = {key: "0" for key in zeros if not key.startswith("hanging")} | {
+                "firstLine": "0"
+            }
+        return zeros
 
 
 def _name(style: Element) -> str:
     return value(style, "w:name") or ""
-
-
-def _set_format(style: Element, path: str, attributes: dict[str, str]) -> None:
-    element = put(style, path)
-    for slot, theme_slot in _FONT_SLOTS.items():
-        if w(slot) in attributes:  # a theme's font would win over it
-            element.attrib.pop(w(theme_slot), "")
-    element.attrib.update(attributes)
 
 
 def _set_latin_font(style: Element, font: str) -> None:

@@ -9,7 +9,7 @@ from reportgen.settings import Writing
 from tests.document.chapters import build, page, paragraphs, part
 
 AUTHOR_YEAR = TEMPLATES / "document" / "author-year.csl"
-NUMERIC = TEMPLATES / "document" / "numeric.csl"
+NUMERIC = TEMPLATES / "document" / "gb-t-7714-2015.csl"
 STYLE = '<style xmlns="http://purl.org/net/xbiblio/csl" class="in-text" version="1.0">{}</style>'
 
 

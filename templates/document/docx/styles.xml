@@ -29,6 +29,9 @@
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="FirstParagraph">
     <w:name w:val="First Paragraph"/><w:basedOn w:val="BodyText"/><w:next w:val="BodyText"/><w:qFormat/>
   </w:style>
+  <w:style w:type="paragraph" w:customStyle="1" w:styleId="StandardText">
+    <w:name w:val="Standard Text"/><w:basedOn w:val="BodyText"/><w:next w:val="BodyText"/><w:qFormat/>
+  </w:style>
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="BodyTextContinued">
     <w:name w:val="Body Text Continued"/><w:basedOn w:val="BodyText"/><w:next w:val="BodyText"/><w:qFormat/>
     <w:pPr>

@@ -1,12 +1,13 @@
--- Three-line tables, and the borderless row that holds an equation and its number.
+-- Ruled tables, and the borderless row that holds an equation and its number.
 
 local measure = require("measure")
 local openxml = require("openxml")
 
-local OUTER_RULE = 'w:val="single" w:sz="12" w:space="0" w:color="auto"'
-local HEADER_RULE = '<w:tcBorders><w:bottom w:val="single" w:sz="8" w:space="0" w:color="auto"/></w:tcBorders>'
 local EQUATION_MARGINS = '<w:tcMar><w:top w:w="100" w:type="dxa"/><w:bottom w:w="100" w:type="dxa"/></w:tcMar>'
-local ROWS_KEPT_TOGETHER = 2 -- at each end of a long table
+local ROWS_KEPT_TOGETHER = 2 -- at each end of a table that may run over a page
+-- The shares of a page that a table's first and later parts fill. The rest is for the caption, a
+-- note and a heading, and for fonts with taller lines than were reckoned with.
+local FIRST_PAGE, LATER_PAGES = 0.8, 0.84
 
 local M = {}
 
@@ -43,20 +44,63 @@ local function number_alignment(cell, column, grid)
   return ('<w:ind w:left="%d" w:right="%d"/><w:jc w:val="right"/>'):format(-twips(grid.padding), twips(indent))
 end
 
+local function rule(side, weight)
+  return weight > 0 and ('<w:%s w:val="single" w:sz="%d" w:space="0" w:color="auto"/>'):format(side, weight) or ""
+end
+
+-- The style draws these rules too; on the table they survive a thesis with a style of that name.
+local function borders(look)
+  return table.concat({
+    "<w:tblBorders>",
+    rule("top", look.outer),
+    rule("left", look.sides),
+    rule("bottom", look.outer),
+    rule("right", look.sides),
+    rule("insideH", look.rows),
+    rule("insideV", look.columns),
+    "</w:tblBorders>",
+  })
+end
+
+-- Word cannot head a table's later pages by itself. So a table that is taller than a page is cut
+-- into parts that each fit one, and each has the header. Returns the rows of each part.
+function M.by_page(grid, text_height)
+  local header, header_height = pandoc.List(), 0
+  local parts, room, spanned = { pandoc.List() }, FIRST_PAGE * text_height, 0
+  for index, row in ipairs(grid.rows) do
+    local needed = row.height
+    if index == #grid.rows - 1 then -- the last row is not left alone
+      needed = needed + grid.rows[index + 1].height
+    end
+    local may_cut = #parts[#parts] > #header and index > spanned and not row.continues
+    if row.is_header then
+      header:insert(row)
+      header_height = header_height + row.height
+    elseif needed > room and may_cut then
+      parts[#parts + 1], room = header:clone(), LATER_PAGES * text_height - header_height
+    end
+    parts[#parts]:insert(row)
+    room = room - row.height
+    for _, cell in ipairs(row) do
+      spanned = math.max(spanned, index + cell.rowspan - 1)
+    end
+  end
+  return parts
+end
+
+-- `keeps` says whether the rows stay `whole` on one page, and `with_note`.
 -- `paragraph(inlines, style, properties, size)` writes a cell's text.
-function M.three_line(grid, style_id, has_note, paragraph)
+function M.ruled(grid, rows, word, keeps, paragraph)
   local widths = {}
   for index, column in ipairs(grid.columns) do
     widths[index] = math.floor(20 * column.width)
   end
-  -- The style draws these rules too; on the table they survive a thesis with a style of that name.
-  local borders = ("<w:tblBorders><w:top %s/><w:bottom %s/></w:tblBorders>"):format(OUTER_RULE, OUTER_RULE)
-  local pieces = pandoc.List({ opening(style_id, widths, twips(grid.padding), borders) })
-  local rows, above = grid.rows, {}
+  local look, above = word.table, {}
+  local pieces = pandoc.List({ opening(word.style_ids["Three Line Table"], widths, twips(grid.padding), borders(look)) })
   for index, row in ipairs(rows) do
-    local keep = grid.short or row.is_header or index <= ROWS_KEPT_TOGETHER or index > #rows - ROWS_KEPT_TOGETHER
+    local keep = keeps.whole or row.is_header or index <= ROWS_KEPT_TOGETHER or index > #rows - ROWS_KEPT_TOGETHER
     keep = keep or rows[index + 1] and rows[index + 1].continues
-    keep = keep and not row.may_split and (index < #rows or has_note)
+    keep = keep and not row.may_split and (index < #rows or keeps.with_note)
     local keeping = keep and "<w:keepNext/>" or '<w:keepNext w:val="0"/>'
     local ends_header = row.is_header and rows[index + 1] and not rows[index + 1].is_header
     pieces:insert("<w:tr><w:trPr>" .. (row.may_split and "" or "<w:cantSplit/>"))
@@ -74,11 +118,15 @@ function M.three_line(grid, style_id, has_note, paragraph)
       pieces:insert(cell_opening(width, table.concat({
         cell.colspan > 1 and ('<w:gridSpan w:val="%d"/>'):format(cell.colspan) or "",
         cell.rowspan > 1 and (is_first and '<w:vMerge w:val="restart"/>' or "<w:vMerge/>") or "",
-        ends_header and HEADER_RULE or "",
+        ends_header and "<w:tcBorders>" .. rule("bottom", look.header) .. "</w:tcBorders>" or "",
       })))
       local alignment = cell.whole and number_alignment(cell, grid.columns[place], grid) or ""
       local style = cell.align == "left" and "Table Text Left" or "Table Text"
-      pieces:insert(paragraph(is_first and cell.content or {}, style, keeping .. alignment, grid.size))
+      local content = is_first and cell.content or {}
+      if row.is_header and look.bold_header then
+        content = { pandoc.Strong(content) }
+      end
+      pieces:insert(paragraph(content, style, keeping .. alignment, grid.size))
       pieces:insert("</w:tc>")
       place = place + cell.colspan
     end

@@ -2,7 +2,7 @@
 --   grid:   width, size (of the type), padding, columns, rows, short (it stays on one page)
 --   column: width, align; where its numbers line up, whole and fraction: the widest text before
 --           and after the decimal point
---   row:    its cells, is_header, may_split, continues (its first cell is empty)
+--   row:    its cells, height, is_header, may_split, continues (its first cell is empty)
 --   cell:   content, column, colspan, rowspan, align, width, word (its longest), room; for a
 --           number that lines up, its own whole and fraction
 
@@ -217,6 +217,7 @@ return function(tbl, page)
       lines = math.max(lines, math.ceil(cell.width / math.max(cell.room, 1)))
     end
     local row_height = lines * LINE_HEIGHT * size + ROW_PADDING
+    row.height = row_height
     row.may_split = row_height > SHORT * page.text_height
     height = height + row_height
     row.continues = not row.is_header and row[1] and row[1].column == 1 and row[1].text == ""

@@ -40,8 +40,9 @@ function M.number(blocks, layout)
   local function object(element, kind)
     counts[kind] = (counts[kind] or 0) + 1
     local count = tostring(counts[kind])
-    local number = chapter and chapter .. layout.separator .. count or count
-    return add(element, { kind = kind, count = count, number = number })
+    local separator = kind == "equation" and layout.equation_separator or layout.separator
+    local number = chapter and chapter .. separator .. count or count
+    return add(element, { kind = kind, count = count, number = number, separator = separator })
   end
 
   local function captioned(kind)

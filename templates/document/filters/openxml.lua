@@ -62,12 +62,22 @@ function M.text(text, format)
   return measure.with_marks(text, plain, function(mark) return run(mark, format, true) end)
 end
 
-function M.field(instruction, shown)
+-- Text that no line may end inside: its hyphens are those that Word does not break at.
+function M.unbroken(text)
+  local runs = {}
+  for piece in (text .. "-"):gmatch("(.-)%-") do
+    runs[#runs + 1] = run(piece, {})
+  end
+  return table.concat(runs, "<w:r><w:noBreakHyphen/></w:r>")
+end
+
+-- `write` turns the text that the field shows into runs.
+function M.field(instruction, shown, write)
   local function mark(kind)
     return ('<w:r><w:fldChar w:fldCharType="%s"/></w:r>'):format(kind)
   end
   local code = ('<w:r><w:instrText xml:space="preserve"> %s </w:instrText></w:r>'):format(M.escape(instruction))
-  return mark("begin") .. code .. mark("separate") .. run(shown, {}) .. mark("end")
+  return mark("begin") .. code .. mark("separate") .. (write or run)(shown, {}) .. mark("end")
 end
 
 local function merged(format, changes)

@@ -27,6 +27,13 @@ local function without_live_spans(span)
   end
 end
 
+-- Only Word has a use for the mark on standard text.
+local function without_standard_mark(div)
+  if FORMAT ~= "docx" and div.classes:includes("standard") then
+    return div.content
+  end
+end
+
 function Pandoc(doc)
   if os.getenv("REPORTGEN_VERSIONS") then
     report_versions()
@@ -40,7 +47,7 @@ function Pandoc(doc)
     layout.analysis = pandoc.utils.stringify(doc.meta["reportgen-analysis"])
     doc = require("anchors").mark(doc)
   end
-  local blocks = doc.blocks:walk({ Span = without_live_spans })
+  local blocks = doc.blocks:walk({ Span = without_live_spans, Div = without_standard_mark })
   local writer = require(name)(layout, blocks)
   local targets, cited
   blocks, targets = numbering.number(blocks, layout)

@@ -7,12 +7,22 @@ local numbering = require("numbering")
 local openxml = require("openxml")
 
 local FIRST_BOOKMARK_ID = 500000 -- above pandoc's own, below the anchors'
-local DIV_STYLES = { where = "Body Text Continued", note = "Table Note", author = "Author" }
+local DIV_STYLES = { where = "Body Text Continued", note = "Table Note", author = "Author", standard = "Standard Text" }
+-- Standard text has the one style wherever it stands, so that one search finds all of it.
+local LIKE_CONTINUED = '<w:ind w:left="0" w:leftChars="0" w:firstLine="0" w:firstLineChars="0"/>'
+local LIKE_AFTER_TABLE = '<w:spacing w:before="240"/>'
+
+local function first_of(block)
+  local is_wrapper = block and block.tag == "Div" and block.classes[1] == "standard"
+  return is_wrapper and block.content[1] or block
+end
 
 -- A paragraph stays with the equation that it leads into.
-local function flow(block, following)
+local function flow(block, following, own_properties)
+  following = first_of(following)
   local leads_in = following and following.tag == "Div" and following.attributes.opens == "equation"
-  return (leads_in and "<w:keepNext/>" or "") .. (measure.is_ragged(block) and '<w:jc w:val="left"/>' or "")
+  local alignment = measure.is_ragged(block) and '<w:jc w:val="left"/>' or ""
+  return (leads_in and "<w:keepNext/>" or "") .. own_properties .. alignment
 end
 
 return function(layout, source)
@@ -22,8 +32,7 @@ return function(layout, source)
   local function paragraph(inlines, style, properties, size)
     local format = { chinese = layout.chinese, formula = formula }
     format.size = size and size ~= word.table_size and math.floor(2 * size) or nil
-    local name = style == "Body Text" and word.body_style or style
-    return openxml.paragraph(inlines, { name = name, id = word.style_ids[style] }, format, properties)
+    return openxml.paragraph(inlines, { name = word.style_names[style], id = word.style_ids[style] }, format, properties)
   end
 
   local function text(content)
@@ -46,21 +55,30 @@ return function(layout, source)
   -- With `repeated`, the counter shows its last value again, for a caption's second line.
   local function number_fields(target, repeated)
     local counter = "SEQ " .. words[target.kind .. "_counter"]:gsub("%s+", "_")
-    local switches = repeated and " \\c \\* ARABIC" or target.chapter and " \\* ARABIC \\s 1" or " \\* ARABIC"
+    local switches = " \\* ARABIC"
+    if repeated then
+      switches = " \\c" .. switches
+    elseif target.chapter and word.counters_restart then
+      switches = switches .. " \\s 1"
+    elseif target.chapter and target.count == "1" then
+      switches = switches .. " \\r 1"
+    end
     local count = openxml.field(counter .. switches, target.count)
     if not target.chapter then
       return count
     end
-    -- Under a heading that reads 第三章, STYLEREF would give 图三-1.
-    local chapter = word.plain_numbers[1] and openxml.field("STYLEREF 1 \\s", target.chapter)
-    return (chapter or text(target.chapter)) .. text(layout.separator) .. count
+    local chapter = word.chapter_field and openxml.field("STYLEREF 1 \\s", target.chapter) or text(target.chapter)
+    local write = target.kind == "equation" and openxml.unbroken or text
+    return chapter .. write(target.separator) .. count
   end
 
   function writer.reference(target)
     local by_title = target.kind == "section" and not (target.number and word.plain_numbers[target.level])
     local before, shown, after = numbering.reference(target, words, by_title)
     local switches = target.kind == "section" and not by_title and " \\r \\h" or " \\h"
-    return openxml.raw(text(before) .. openxml.field("REF " .. bookmark_name(target) .. switches, shown) .. text(after))
+    local write = target.kind == "equation" and openxml.unbroken or nil
+    local field = openxml.field("REF " .. bookmark_name(target) .. switches, shown, write)
+    return openxml.raw(text(before) .. field .. text(after))
   end
 
   local function captions(object, first_style, second_style)
@@ -89,10 +107,24 @@ return function(layout, source)
     return pandoc.Div(openxml.blocks(pieces), edges)
   end
 
+  local function continued(target)
+    local before, after = words.continued:match("^(.-){label}(.*)$")
+    local label = before and openxml.field("REF " .. bookmark_name(target) .. " \\h", numbering.lead(words.table) .. target.number)
+    local line = label and text(before) .. label .. text(after) or text(words.continued)
+    return paragraph({ openxml.raw(line) }, "Table Caption", "<w:pageBreakBefore/>")
+  end
+
   function writer.table(object)
     local pieces = captions(object, "Table Caption", "Table Second Caption")
     local has_note = #object.notes > 0
-    pieces:extend(docx_tables.three_line(object.grid, word.style_ids["Three Line Table"], has_note, paragraph))
+    local parts = object.target and docx_tables.by_page(object.grid, word.text_height) or { object.grid.rows }
+    for index, rows in ipairs(parts) do
+      if index > 1 then
+        pieces:insert(continued(object.target))
+      end
+      local keeps = { whole = object.target or object.grid.short, with_note = has_note and index == #parts }
+      pieces:extend(docx_tables.ruled(object.grid, rows, word, keeps, paragraph))
+    end
     return finished(pieces .. notes(object), not object.target and "table", not has_note and "table")
   end
 
@@ -132,9 +164,21 @@ return function(layout, source)
     local lead = label and { pandoc.Str(label), openxml.raw("<w:r><w:tab/></w:r>") } or {}
     return openxml.paragraph(
       pandoc.Inlines(lead) .. span.content,
-      { name = "Bibliography", id = word.style_ids.Bibliography },
+      { name = word.style_names.Bibliography, id = word.style_ids.Bibliography },
       { formula = formula }
     )
+  end
+
+  local function prose(block, following, style, after)
+    local own = ""
+    if style == "Standard Text Continued" then
+      style, own = "Standard Text", LIKE_CONTINUED
+    elseif after == "table" and style == "Standard Text" then
+      own = LIKE_AFTER_TABLE
+    elseif after == "table" and style == "Body Text" then
+      style = "Body Text After Table"
+    end
+    return paragraph(block.content, style, flow(block, following, own))
   end
 
   local function write(blocks, style, targets, pieces)
@@ -150,16 +194,21 @@ return function(layout, source)
       elseif class == "bibliography" then
         pieces:extend(block.content:map(cited_work))
       elseif tag == "Div" then
-        write(block.content, DIV_STYLES[class] or style, targets, pieces)
+        local styles = { [style] = true, [DIV_STYLES[class] or style] = true }
+        local is_both = styles["Standard Text"] and styles["Body Text Continued"]
+        write(block.content, is_both and "Standard Text Continued" or DIV_STYLES[class] or style, targets, pieces)
       elseif tag == "Header" then
         pieces:insert(heading(block, targets[block.identifier]))
       elseif tag == "Para" or tag == "Plain" then
-        local spaced = after == "table" and style == "Body Text"
-        pieces:insert(paragraph(block.content, spaced and "Body Text After Table" or style, flow(block, blocks[index + 1])))
+        pieces:insert(prose(block, blocks[index + 1], style, after))
       else
         pieces:insert(block)
       end
-      pieces.after = class == "finished" and block.attributes.closes or nil
+      if class == "finished" then
+        pieces.after = block.attributes.closes
+      elseif class ~= "standard" then
+        pieces.after = nil
+      end
     end
     return pieces
   end

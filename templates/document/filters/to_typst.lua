@@ -172,7 +172,8 @@ return function(layout)
   function writer.reference(target)
     local text = table.concat({ numbering.reference(target, words) })
     -- A box keeps "Table 3" on one line. Chinese may break there, and needs its spacing.
-    local shown = (target.number and not layout.chinese and "box(%s)" or "%s"):format(quoted(text))
+    local is_boxed = target.kind == "equation" or target.number and not layout.chinese
+    local shown = (is_boxed and "box(%s)" or "%s"):format(quoted(text))
     return raw("#link(label(%s), %s);", quoted(target.id), shown)
   end
 

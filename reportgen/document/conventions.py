@@ -1,0 +1,71 @@
+"""How chapters, figures, tables and equations are labelled: as in the template, if any."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from reportgen.document.headings import Numbers, usual_numbers
+from reportgen.document.look import look_of
+from reportgen.document.template.labels import HAN, HeadingNumber
+from reportgen.document.template.sample import Sample
+from reportgen.resources import TEMPLATES
+from reportgen.settings import Writing
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """The labels of a report. The user's own settings and wording win over the template's."""
+
+    words: Mapping[str, str]  # the phrases of layout.toml
+    numbers: Numbers
+    separator: str
+    equation_separator: str
+
+
+def usual_words(lang: str) -> dict[str, str]:
+    """The built-in phrases of layout.toml."""
+    text = (TEMPLATES / "phrases" / lang / "layout.toml").read_text(encoding="utf-8")
+    return dict(tomllib.loads(text)["layout"])
+
+
+def conventions_of(sample: Sample, settings: Writing, words: Mapping[str, str]) -> Conventions:
+    """`words` are the layout phrases, with the user's overrides."""
+    usual = usual_words(settings.lang)
+    overridden = {key: word for key, word in words.items() if word != usual.get(key)}
+    chinese = look_of(settings).chinese
+    shown = _caption_words(sample, words, chinese)
+    numbers = usual_numbers(words["chapter"])
+    if settings.chapter is not None:
+        for level, number in sample.numbers.items():
+            if _suits(number, chinese) and not (level == 1 and "chapter" in overridden):
+                numbers[level] = number
+        shown["chapter"] = numbers[1].label(settings.chapter)
+
+    separator = equation_separator = settings.layout.separator
+    if not settings.layout.has_own_separator:
+        found = [label.separator for label in sample.caption_labels.values() if label.separator]
+        separator = next(iter(found), sample.equation_separator or separator)
+        equation_separator = sample.equation_separator or separator
+    return Conventions({**words, **shown, **overridden}, numbers, separator, equation_separator)
+
+
+def _suits(number: HeadingNumber, chinese: bool) -> bool:
+    """Whether a number has no word of another language than the report's."""
+    label = number.label(1)
+    if HAN.search(label):
+        return chinese
+    return not (chinese and number.kind == "chapter")
+
+
+def _caption_words(sample: Sample, words: Mapping[str, str], chinese: bool) -> dict[str, str]:
+    shown = {f"{kind}_counter": name for kind, name in sample.counters.items()}
+    for label in sample.caption_labels.values():
+        if bool(HAN.match(label.word)) != chinese:
+            continue
+        if label.gap:
+            shown["caption_gap"] = label.gap
+        if not chinese:
+            shown[label.kind] = label.word.strip()
+        elif label.word[-1].isspace():
+            shown |= {kind: words[kind] + " " for kind in ("figure", "table")}
+    return shown

@@ -1,0 +1,128 @@
+"""The page of the reference document: that of the template's chapters, with nothing else of it."""
+
+from collections.abc import Iterator
+from copy import deepcopy
+
+from lxml import etree
+
+from reportgen.document.look import A4, POINTS_PER_CM, Look
+from reportgen.document.package import Package
+from reportgen.document.template.sample import Sample
+from reportgen.document.wordml import RELATIONS, Element, R, W, find, insert, put, value, w
+from reportgen.resources import TEMPLATES
+
+PARTS = TEMPLATES / "document" / "docx"
+
+_SIDES = ("top", "right", "bottom", "left")
+_RUNNING = (w("headerReference"), w("footerReference"))
+_KEPT_PARTS = {"styles", "numbering", "settings", "theme", "fontTable"}
+_KEPT_OPTIONS = {
+    w(name)
+    for name in (
+        "zoom",
+        "mirrorMargins",
+        "defaultTabStop",
+        "evenAndOddHeaders",
+        "characterSpacingControl",
+        "compat",
+        "themeFontLang",
+    )
+}
+# Tracked changes of format, which name whoever made them.
+_REVISIONS = (w("rPrChange"), w("pPrChange"), w("sectPrChange"))
+
+
+def main_section(body: Element, sample: Sample) -> Element:
+    """A copy of the section that holds most of the sample chapters, or else of the last."""
+    inside = {line.block for chapter in sample.chapters for line in chapter if line.text}
+    openings = {chapter[0].block for chapter in sample.chapters}
+    texts = {line.block for line in sample.lines if line.text}
+    best, most = etree.Element(w("sectPr")), 0
+    blocks: list[Element] = []
+    running: dict[tuple[str, str | None], Element] = {}
+    for element in body.xpath(".//w:p | .//w:p/w:pPr/w:sectPr | w:sectPr", namespaces={"w": W}):
+        if element.tag == w("p"):
+            if element in texts:
+                blocks.append(element)
+            continue
+        # A section with no header or footer of its own carries on with the one before.
+        running |= {(e.tag, e.get(w("type"))): e for e in element if e.tag in _RUNNING}
+        count = len(inside.intersection(blocks))
+        if count >= most:
+            best, most = deepcopy(element), count
+            own = [child for child in best if child.tag not in _RUNNING]
+            best[:] = [*map(deepcopy, running.values()), *own]
+            if count and blocks[0] not in openings:  # its different first page is a cover
+                etree.strip_elements(best, w("titlePg"))
+        blocks = []
+    etree.strip_elements(best, w("printerSettings"))
+    return best
+
+
+def keep_only(section: Element, body: Element, package: Package) -> None:
+    """Empties the template of all but one section's page, headers and footers, and the styles."""
+    body[:] = [etree.Element(w("p")), section]
+    running = {child.get(f"{{{R}}}id") for child in section}
+    for name, kinds in ((RELATIONS, _KEPT_PARTS), ("_rels/.rels", {"officeDocument"})):
+        links = package.xml(name)
+        links[:] = [
+            link
+            for link in links
+            if link.get("Type", "").rpartition("/")[2] in kinds
+            or (name == RELATIONS and link.get("Id") in running)
+        ]
+    # Only what shapes the text is kept: the rest names the template's author, paths and notes.
+    options = package.ensure("settings", b"")
+    options[:] = [option for option in options if option.tag in _KEPT_OPTIONS]
+    package.drop_unlinked()
+    for root in (section, package.ensure("styles", b""), *running_parts(package, section)):
+        etree.strip_elements(root, *_REVISIONS)
+
+
+def running_parts(package: Package, section: Element, *kinds: str) -> Iterator[Element]:
+    """A section's headers and footers, or those of one kind."""
+    tags = [w(f"{kind}Reference") for kind in kinds] or _RUNNING
+    for reference in section.iterchildren(*tags):
+        linked = package.linked(package.main, reference.get(f"{{{R}}}id"))
+        if linked:
+            yield package.xml(linked[0])
+
+
+def set_page(section: Element, look: Look, own_margins: bool) -> tuple[float, float]:
+    """Fills in what the section leaves unsaid, and returns the width and height of the text."""
+
+    def twips(centimetres: float) -> int:
+        return round(20 * POINTS_PER_CM * centimetres)
+
+    def points(path: str, attribute: str) -> float:
+        return abs(float(value(section, path, attribute) or 0)) / 20
+
+    if value(section, "w:pgSz", "w") is None:
+        put(section, "pgSz", w=twips(A4[0]), h=twips(A4[1]))
+    if find(section, "w:pgMar") is None:
+        edge = twips(min(1.75, look.margins[0] / 2, look.margins[2] / 2))
+        put(section, "pgMar", header=edge, footer=edge, gutter=0)
+        own_margins = True
+    if own_margins:
+        put(section, "pgMar", **dict(zip(_SIDES, map(twips, look.margins), strict=True)))
+    top, right, bottom, left = (points("w:pgMar", side) for side in _SIDES)
+    width = points("w:pgSz", "w") - left - right - points("w:pgMar", "gutter")
+    columns = int(value(section, "w:cols", "num") or 1)
+    width = (width - (columns - 1) * points("w:cols", "space")) / max(columns, 1)
+    return width, points("w:pgSz", "h") - top - bottom
+
+
+def add_page_numbers(package: Package, section: Element, footer_style: str) -> None:
+    """Adds a footer, unless the section has one that is not blank, or numbers in its header."""
+    footers = running_parts(package, section, "footer")
+    if any("".join(map(str, footer.itertext())).strip() for footer in footers):
+        return
+    if any(b"PAGE" in etree.tostring(part) for part in running_parts(package, section)):
+        return
+    etree.strip_elements(section, w("footerReference"))
+    link = package.add("word/footer1.xml", "footer", (PARTS / "footer.xml").read_bytes())
+    has_even = find(package.ensure("settings", b""), "w:evenAndOddHeaders") is not None
+    for pages in ("default", "even") if has_even else ("default",):
+        attributes = {w("type"): pages, f"{{{R}}}id": link}
+        insert(section, etree.Element(w("footerReference"), attributes))
+    put(next(running_parts(package, section, "footer")), "p/pPr/pStyle", val=footer_style)

@@ -1,0 +1,143 @@
+"""The numbers that open headings and captions: 第三章, 3.1, 图3-1."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from reportgen.document.wordml import Element, find, value
+
+HAN = re.compile("[\u4e00-\u9fff]")
+
+_ONES = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+_ONES += " sixteen seventeen eighteen nineteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_HAN_DIGITS = {
+    "chineseCountingThousand": "一二三四五六七八九十",
+    "ideographLegalTraditional": "壹貳參肆伍陸柒捌玖拾",
+}
+# Ways of writing a number, by Word's names for them. A template may have an X in place of one.
+_NUMERALS = {
+    "decimal": r"\d{1,2}|[Xx×*Nn]",
+    **{name: f"[{digits}]{{1,3}}" for name, digits in _HAN_DIGITS.items()},
+    "upperRoman": "[IVX]{1,4}",
+    "cardinalText": f"(?i:{_ONES.replace(' ', '|')})\\b",
+}
+_ANY = "|".join(reversed(_NUMERALS.values()))
+_COUNTED = _NUMERALS["chineseCountingThousand"]
+
+Kind = Literal["chapter", "section", "dotted", "comma", "bracket", "bare"]
+# Each has the text before the number, the number, and the text after it.
+_HEADINGS: tuple[tuple[Kind, str], ...] = (
+    ("chapter", rf"(第\s*)({_ANY})(\s*章)"),
+    ("chapter", rf"((?:Chapter|CHAPTER)\s+)({_ANY})([.:]?)"),
+    ("section", rf"(第\s*)({_ANY})(\s*[节節])"),
+    ("dotted", r"(§?)(\d{1,2}(?:[.．-]\d{1,2}){1,3})(\.?)(?!\d)"),
+    ("comma", rf"()({_COUNTED})(、)"),
+    ("bracket", rf"([（(])({_COUNTED})([）)])"),
+    ("bare", r"()(\d{1,2})([.、．]?)(?!\d)"),
+)
+_OBJECT_NUMBER = r"(?:[\dXx×]+\s?(?P<separator>[-.．－–—‑])\s?)?[\dXx×]+"
+_CAPTION = re.compile(
+    rf"(?P<word>(?:[图圖表]|Figure|Fig\.?|Table)\s?)\s*{_OBJECT_NUMBER}(?P<gap>[.:：]?\s*)"
+    r"(?P<title>(?!所示|[中为為是给給列显顯]|shows|lists|gives)[^。；]{0,120})"
+)
+_EQUATION = re.compile(rf"[^。，]*[（(]\s*{_OBJECT_NUMBER}\s*[）)]")
+
+
+@dataclass(frozen=True)
+class HeadingNumber:
+    """The form of a heading's number."""
+
+    kind: Kind
+    before: str
+    numerals: str  # a key of `_NUMERALS`
+    after: str
+    gap: str  # between the number and the title
+    dots: str = ""  # the marks inside a number such as 3.1.2
+    list_level: Element | None = None  # None where the number is typed
+
+    def label(self, number: int) -> str:
+        """A chapter's number in this form."""
+        return self.before + numeral(number, self.numerals) + self.after
+
+
+@dataclass(frozen=True)
+class CaptionLabel:
+    """The form of a caption's label. 图 3.1 has the word "图 " and the separator "."."""
+
+    word: str
+    separator: str | None
+    gap: str
+
+    @property
+    def kind(self) -> str:
+        return "table" if self.word.startswith(("表", "Table")) else "figure"
+
+
+def numeral(number: int, numerals: str) -> str:
+    """A number from 1 to 99, as Word writes it in a list."""
+    tens, ones = divmod(number, 10)
+    if numerals in _HAN_DIGITS:
+        digits = ["", *_HAN_DIGITS[numerals]]
+        return (digits[tens] if tens > 1 else "") + (digits[10] if tens else "") + digits[ones]
+    if numerals == "upperRoman":
+        units = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+        return units[tens].translate(str.maketrans("IVX", "XLC")) + units[ones]
+    if numerals == "cardinalText":
+        words = ["", *_ONES.split()]
+        if number < len(words):
+            return words[number].capitalize()
+        return f"{_TENS.split()[tens - 2]}-{words[ones]}".strip("-").capitalize()
+    return str(number)
+
+
+def list_label(level: Element | None) -> str:
+    """What a list level puts before its first paragraph, the gap included."""
+    if level is None or value(level, "w:numFmt") == "bullet":
+        return ""
+    numerals = value(level, "w:numFmt") or "decimal"
+    if re.match("chinese|taiwanese|japanese|ideographDigital", numerals):
+        numerals = "chineseCountingThousand"
+    if find(level, "w:isLgl") is not None:
+        numerals = "decimal"
+    label = re.sub(r"%\d", numeral(1, numerals), value(level, "w:lvlText") or "")
+    if not label:
+        return ""
+    return label + {"nothing": "", "space": " "}.get(value(level, "w:suff") or "", "\t")
+
+
+def heading_number(text: str, level: Element | None) -> tuple[HeadingNumber | None, str]:
+    """The number that opens a line, from its list `level` or else typed, and the rest of it."""
+    automatic = list_label(level)
+    for kind, pattern in _HEADINGS:
+        found = re.match(rf"{pattern}(\s*)", (automatic or text).lstrip())
+        if not found:
+            continue
+        before, number, after, gap = found.groups()
+        numerals = next((n for n in _NUMERALS if re.fullmatch(_NUMERALS[n], number)), "decimal")
+        dots = re.sub(r"\d", "", number) if kind == "dotted" else ""
+        if automatic:
+            return HeadingNumber(kind, before, numerals, after, gap, dots, level), text.strip()
+        title = text.lstrip()[found.end() :].strip()
+        return HeadingNumber(kind, before, numerals, after, gap, dots), title
+    return None, text.strip()
+
+
+def caption_label(line: str) -> CaptionLabel | None:
+    """The label of a line that is a caption, and not a sentence that begins with a reference."""
+    found = _CAPTION.fullmatch(line.strip())
+    if not found:
+        return None
+    return CaptionLabel(found["word"], _separator(found), found["gap"].replace("\t", " "))
+
+
+def equation_separator(line: str) -> str | None:
+    """The mark inside the (3-1) that ends an equation's line."""
+    found = _EQUATION.fullmatch(line.strip())
+    return _separator(found) if found else None
+
+
+def _separator(found: re.Match[str]) -> str | None:
+    if not found["separator"]:
+        return None
+    return "." if found["separator"] in ".．" else "-"
