@@ -62,6 +62,16 @@ local function borders(look)
   })
 end
 
+-- A header row again, without the bookmarks that only its first copy may have.
+local function repeated(row)
+  local copy = { is_header = true, height = row.height }
+  for index, cell in ipairs(row) do
+    copy[index] = setmetatable({}, { __index = cell })
+    copy[index].content = pandoc.Inlines(cell.content):walk({ RawInline = function() return {} end })
+  end
+  return copy
+end
+
 -- Word cannot head a table's later pages by itself. So a table that is taller than a page is cut
 -- into parts that each fit one, and each has the header. Returns the rows of each part.
 function M.by_page(grid, text_height)
@@ -77,7 +87,7 @@ function M.by_page(grid, text_height)
       header:insert(row)
       header_height = header_height + row.height
     elseif needed > room and may_cut then
-      parts[#parts + 1], room = header:clone(), LATER_PAGES * text_height - header_height
+      parts[#parts + 1], room = header:map(repeated), LATER_PAGES * text_height - header_height
     end
     parts[#parts]:insert(row)
     room = room - row.height
