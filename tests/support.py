@@ -94,6 +94,8 @@ def records(rows):
 def docx_text(path):
     with zipfile.ZipFile(path) as package:
         body = etree.fromstring(package.read("word/document.xml"))
+    for hyphen in body.iter(f"{WORD}noBreakHyphen"):
+        hyphen.tag, hyphen.text = f"{WORD}t", "-"
     return "\n".join(
         "".join(t.text or "" for t in p.iter(f"{WORD}t")) for p in body.iter(f"{WORD}p")
     )

@@ -21,6 +21,7 @@ from reportgen.messages import Message
 from reportgen.settings import Writing
 
 MAX_UNPACKED_BYTES = 200 * 2**20
+_LONGEST_TITLE = 200
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ def _prepare(
 
     section = page.main_section(body, sample)
     label = "" if settings.chapter is None else conventions.numbers[1].label(settings.chapter)
-    naming = Naming(label, title, _names_in_fields(styles), _short_texts(body))
+    naming = Naming(label, title, _names_in_fields(styles), _short_texts(body, sample))
     page.keep_only(section, body, package)
     for part in page.running_parts(package, section):
         rename_chapter(part, naming)
@@ -148,7 +149,8 @@ def _names_in_fields(styles: Styles) -> dict[str, str]:
     return {"".join(name.split()).casefold(): f'"{name}"'}
 
 
-def _short_texts(body: Element) -> set[str]:
+def _short_texts(body: Element, sample: Sample) -> set[str]:
     """The lines that a header might repeat: a title, a name or a heading."""
-    texts = ("".join(text_of(paragraph).split()) for paragraph in body.iter(w("p")))
-    return {text.lstrip("0123456789.") for text in texts if len(text) < 150} - {""}
+    texts = [text_of(paragraph) for paragraph in body.iter(w("p"))]
+    texts += [line.text for line in sample.lines if line.level]
+    return {"".join(text.split()) for text in texts if len(text) < _LONGEST_TITLE} - {""}

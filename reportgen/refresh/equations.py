@@ -16,7 +16,7 @@ from reportgen.refresh.ooxml import (
     enclosing,
 )
 
-_NUMBER = re.compile(r"[\d\s()（）.\-–—]*")
+_NUMBER = re.compile(r"[\d\s()（）.\-\u2011–—]*")
 _LISTED = "math"  # the key by which a roster says that it lists the formulas too
 
 

@@ -31,7 +31,8 @@ ADDITIONS = (INS, f"{W}moveTo")  # LibreOffice saves like deleted and inserted t
 REVISIONS = (*ADDITIONS, *REMOVALS)
 
 OBJECT = "\ufffc"  # stands in a text for whatever is not a character
-_TEXTS = (TEXT, f"{W}delText", f"{M}t")
+_HYPHEN = f"{W}noBreakHyphen"  # U+2011 in a text
+_TEXTS = (TEXT, f"{W}delText", f"{M}t", _HYPHEN)
 _ON_OR_OFF = (f"{W}cantSplit", f"{W}noWrap")  # LibreOffice writes "true", which validators refuse
 _SILENT = {RPR} | {
     W + name
@@ -51,7 +52,10 @@ def text_run(text: str, properties: Element | None = None) -> Element:
     run = element("r")
     if properties is not None:
         run.append(clean_copy(properties))
-    set_text(etree.SubElement(run, TEXT), text)
+    for place, piece in enumerate(text.split("\u2011")):
+        if place:
+            etree.SubElement(run, _HYPHEN)
+        set_text(etree.SubElement(run, TEXT), piece)
     return run
 
 
@@ -148,14 +152,15 @@ def content_of(leaf: Element) -> str:
 def _content(child: Element) -> str:
     if child.tag == TEXT:
         return child.text or ""
-    if child.tag == f"{W}noBreakHyphen":
+    if child.tag == _HYPHEN:
         return "\u2011"
     return "" if child.tag in _SILENT else OBJECT
 
 
 def plain_text(leaves: Iterable[Element]) -> str:
     """What a reader sees, with formulas run together on the line."""
-    return "".join(node.text or "" for leaf in leaves for node in leaf.iter(*_TEXTS)).strip()
+    nodes = (node for leaf in leaves for node in leaf.iter(*_TEXTS))
+    return "".join("\u2011" if node.tag == _HYPHEN else node.text or "" for node in nodes).strip()
 
 
 def split_run(run: Element, offset: int) -> Element:

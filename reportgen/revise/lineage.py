@@ -108,6 +108,7 @@ def _inherited_id(settings: Settings, earlier: Earlier, comparison: Comparison) 
 def _new_id(dataset: Dataset, settings: Settings) -> str:
     """A hash of the data and the settings, since the same run must give the same bytes."""
     stored = {k: v for k, v in stored_form(settings).items() if k not in NOT_IN_THE_ID}
+    stored["layout"].pop("keep_separator", None)
     digest = hashlib.sha256(dataset.source.content)
     digest.update(json.dumps(stored, sort_keys=True).encode())
     return digest.hexdigest()[:8]

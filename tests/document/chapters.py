@@ -2,7 +2,6 @@
 
 # ruff: noqa: E501
 import io
-import tomllib
 import zipfile
 
 from lxml import etree, html
@@ -10,9 +9,9 @@ from openxml_audit import OpenXmlValidator
 from PIL import Image, ImageDraw
 from pypdf import PdfReader
 
+from reportgen.document.conventions import usual_words
 from reportgen.document.engines import render
 from reportgen.document.project import write_project
-from reportgen.resources import TEMPLATES
 from reportgen.settings import Writing
 
 NAMES = {
@@ -95,11 +94,6 @@ Note: the data is synthetic.
 """
 
 
-def words_of(lang):
-    text = (TEMPLATES / "phrases" / lang / "layout.toml").read_text(encoding="utf-8")
-    return tomllib.loads(text)["layout"]
-
-
 def draw_picture(path, centimetres=(14.5, 8)):
     size = tuple(round(length / 2.54 * 300) for length in centimetres)
     picture = Image.new("L", size, 255)
@@ -112,7 +106,7 @@ def build(folder, body, title="Title", name="report", **options):
     """Writes and renders a project, by default as a DOCX file from the bundled pandoc."""
     settings = Writing(**{"engine": "pandoc", "to": ("docx",), **options})
     draw_picture(folder / "plots" / "scatter.png")
-    write_project(folder, body, settings, words_of(settings.lang), title=title, name=name)
+    write_project(folder, body, settings, usual_words(settings.lang), title=title, name=name)
     return render(folder, {name: settings})
 
 
@@ -126,7 +120,11 @@ def select(element, path):
 
 
 def paragraphs(element):
-    return ["".join(select(p, ".//w:t/text()")) for p in select(element, ".//w:p")]
+    def text(paragraph):
+        parts = select(paragraph, ".//w:t/text() | .//w:noBreakHyphen")
+        return "".join(piece if isinstance(piece, str) else "-" for piece in parts)
+
+    return list(map(text, select(element, ".//w:p")))
 
 
 def page(folder, file="report.html"):
@@ -149,4 +147,5 @@ def styles_by_name(folder):
 
 
 def fields(element):
-    return [code.strip() for code in select(element, ".//w:instrText/text()")]
+    codes = select(element, ".//w:instrText/text() | .//w:fldSimple/@w:instr")
+    return [code.strip() for code in codes]

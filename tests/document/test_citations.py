@@ -5,16 +5,31 @@ import pytest
 from reportgen.document.project import check_inputs
 from reportgen.errors import Refusal
 from reportgen.resources import TEMPLATES
-from reportgen.settings import Writing
+from reportgen.settings import Layout, Writing
 from tests.document.chapters import build, page, paragraphs, part
 
 AUTHOR_YEAR = TEMPLATES / "document" / "author-year.csl"
 NUMERIC = TEMPLATES / "document" / "gb-t-7714-2015.csl"
+THREE_WORKS = "甲[@sander1998]，乙[@kaufman1990; @moulavi2014; @sander1998]。"
 STYLE = '<style xmlns="http://purl.org/net/xbiblio/csl" class="in-text" version="1.0">{}</style>'
 
 
-def test_chinese_references_follow_gb_t_7714(tmp_path):
-    build(tmp_path, "甲[@sander1998]，乙[@kaufman1990; @moulavi2014; @sander1998]。")
+def test_chinese_references_follow_gb_t_7714_2025(tmp_path):
+    build(tmp_path, THREE_WORKS)
+    assert paragraphs(part(tmp_path))[2:] == [
+        "[1]Sander J，Ester M，Kriegel H-P，et al. Density-based clustering in spatial databases:"
+        " The algorithm GDBSCAN and its applications[J]. Data Mining and Knowledge Discovery，"
+        "1998，2（2）：169-194.",
+        "[2]Kaufman L，Rousseeuw P J. Finding groups in data: An introduction to cluster"
+        " analysis[M]. New York：Wiley，1990.",
+        "[3]Moulavi D，Jaskowiak P A，Campello R J G B，et al. Density-based clustering"
+        " validation[C]//Proceedings of the 2014 SIAM International Conference on Data Mining."
+        " SIAM，2014：839-847.",
+    ]
+
+
+def test_the_2015_edition_is_a_setting(tmp_path):
+    build(tmp_path, THREE_WORKS, layout=Layout(gb_t_7714="2015"))
     assert paragraphs(part(tmp_path)) == [
         "甲[1]，乙[1-3]。",
         "参考文献",

@@ -92,7 +92,7 @@ def test_captions_are_counters_and_each_reference_has_its_bookmark(chinese):
     assert codes.count("SEQ 表 \\* ARABIC \\s 1") == 2
     assert codes.count("SEQ 表 \\c \\* ARABIC") == 1
     targets = [code.split()[1] for code in codes if code.startswith("REF ")]
-    assert len(targets) == 6
+    assert len(targets) == 8
     assert set(targets) <= set(bookmarks(chinese))
 
 
@@ -105,7 +105,7 @@ def test_bookmarks_last_through_reruns_and_differ_between_analyses(chinese, tmp_
 
 def test_tables_have_three_rules_and_a_header_that_repeats(chinese):
     tables = select(part(chinese), DATA_TABLES)
-    assert len(tables) == 2
+    assert len(tables) == 4
     for table in tables:
         assert select(table, "w:tblPr/w:tblBorders/*/@w:sz") == ["12", "12"]
         assert select(table, "w:tr[.//w:tcBorders]") == select(table, "w:tr[w:trPr/w:tblHeader]")
@@ -113,10 +113,44 @@ def test_tables_have_three_rules_and_a_header_that_repeats(chinese):
         assert not select(table, "w:tr[not(w:trPr/w:cantSplit)]")
 
 
-def test_a_short_table_stays_with_its_note_and_a_long_one_may_break(chinese):
-    short, long = select(part(chinese), DATA_TABLES)
+def test_a_table_stays_with_its_note_and_one_taller_than_a_page_is_continued(chinese):
+    short, *parts = select(part(chinese), DATA_TABLES)
     assert kept_rows(short) == [True] * 4
-    assert kept_rows(long) == [True, True, *[False] * 57, True, False]
+    samples = []
+    for table in parts:
+        header, *rows = select(table, "w:tr")
+        assert paragraphs(header) == ["样本", "数值", "标签"]
+        assert kept_rows(table) == [True] * len(rows) + [False]
+        # Rows of 10.5 pt type are about 19 pt high, and the text is 672 pt.
+        assert 1 < len(rows) < 33
+        samples += [paragraphs(row)[0] for row in rows]
+    assert samples == [f"S{n:02}" for n in range(1, 61)]
+    for table in parts[1:]:
+        line = table.getprevious()
+        assert "".join(select(line, ".//w:t/text()")) == "续表3-2"
+        assert select(line, "w:pPr/w:pageBreakBefore")
+
+
+def test_no_line_can_end_inside_an_equations_number(chinese):
+    assert len(select(part(chinese), "//w:noBreakHyphen")) == 4  # two numbers, each cited once
+
+
+def test_a_captions_chapter_is_a_field_only_on_request(chinese, tmp_path):
+    assert not [code for code in fields(part(chinese)) if "STYLEREF" in code]
+    build(tmp_path, CHINESE, chapter=3, layout=Layout(chapter_field=True))
+    assert fields(part(tmp_path)).count("STYLEREF 1 \\s") == 7
+
+
+def test_standard_text_has_one_style_that_looks_like_body_text(tmp_path):
+    body = "结果。\n\n::: {.standard}\n方法：\n\n$$x$$ {#eq-x}\n\n::: {.where}\n其中。\n:::\n:::"
+    build(tmp_path, body, to=("docx", "html"))
+    style = styles_by_name(tmp_path)["通用表述"]
+    assert select(style, "w:basedOn/@w:val | w:pPr | w:rPr") == ["BodyText"]
+    marked = select(part(tmp_path), "//w:p[w:pPr/w:pStyle/@w:val='StandardText']")
+    assert [select(p, "string(.)") for p in marked] == ["方法：", "其中。"]
+    assert select(marked[0], "w:pPr/w:keepNext")
+    assert select(marked[1], "w:pPr/w:ind/@w:firstLine") == ["0"]
+    assert findings(tmp_path / "report.docx") == []
 
 
 def test_decimal_points_line_up(tmp_path):

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
+from reportgen.document.conventions import usual_words
 from reportgen.document.engines import render, render_docx
 from reportgen.document.project import check_inputs
 from reportgen.errors import Cancelled, Refusal, ReportgenError
@@ -24,7 +25,6 @@ from tests.document.chapters import (
     part,
     pdf_pages,
     select,
-    words_of,
 )
 from tests.document.conftest import ALL
 
@@ -199,7 +199,9 @@ def test_render_docx_uses_only_the_text_and_pictures_of_a_folder(chinese, tmp_pa
     qmd = f"---\nreportgen-layout: absent.json\ntitle: Theirs\n---\n\n{CHINESE}"
     layout = Layout(bilingual_captions=True)
     settings = Writing(chapter=3, author="张三", analysis_id="0a1b2c3d", layout=layout)
-    render_docx(qmd, settings, words_of("zh-CN"), folder, tmp_path / "report.docx", title="Title")
+    render_docx(
+        qmd, settings, usual_words("zh-CN"), folder, tmp_path / "report.docx", title="Title"
+    )
     assert paragraphs(part(tmp_path)) == paragraphs(part(chinese))
     assert select(part(tmp_path), "//@w:name") == select(part(chinese), "//@w:name")
 
@@ -208,7 +210,7 @@ def test_render_docx_follows_no_link_out_of_the_folder(tmp_path, link):
     draw_picture(tmp_path / "outside.png")
     (tmp_path / "theirs").mkdir()
     link(tmp_path / "theirs" / "a.png", tmp_path / "outside.png")
-    arguments = Writing(), words_of("zh-CN"), tmp_path / "theirs", tmp_path / "new.docx"
+    arguments = Writing(), usual_words("zh-CN"), tmp_path / "theirs", tmp_path / "new.docx"
     with pytest.raises(Refusal) as caught:
         render_docx("![x](a.png)", *arguments, title="Title")
     assert caught.value.problems[0].key == "engines.refused.absent_file"

@@ -110,9 +110,10 @@ def test_the_templates_own_heading_numbers_start_at_the_chapter(tmp_path):
     build(tmp_path, CHINESE, chapter=3, reference_doc=template(tmp_path, DECIMAL))
     heading = styles_by_name(tmp_path)["heading 1"]
     assert select(part(tmp_path), "//w:p/w:pPr/w:pStyle/@w:val")[:2] == ["1", "2"]
-    assert select(heading, "w:pPr/w:numPr/w:numId/@w:val | w:rPr/w:sz/@w:val") == ["7", "36"]
-    starts = "w:abstractNum[@w:abstractNumId='4']/w:lvl/w:start/@w:val"
-    assert select(part(tmp_path, "numbering"), starts) == ["3", "1", "1"]
+    assert select(heading, "w:rPr/w:sz/@w:val") == ["36"]
+    level = "//w:lvl[w:pStyle/@w:val='1']/*[self::w:start or self::w:lvlText]/@w:val"
+    assert select(part(tmp_path, "numbering"), level) == ["3", "第%1章"]
+    assert "STYLEREF 1 \\s" in fields(part(tmp_path))
     assert "结果见第3.2节" in "".join(paragraphs(part(tmp_path)))
     assert findings(tmp_path / "report.docx") == []
 
@@ -163,7 +164,7 @@ def test_the_templates_body_text_is_found_where_normal_is_bare(tmp_path, shown_b
     thesis.add_paragraph("原创性声明的文字。" * 50)
     thesis.add_heading("研究背景", 2)
     if shown_by == "direct formatting":
-        name, font = "Body Text", thesis.add_paragraph().add_run("示例文字。" * 10).font
+        name, font = "Chapter Body Text", thesis.add_paragraph().add_run("示例文字。" * 10).font
     else:
         name = "样式1" if shown_by == "a sample" else "论文正文"
         thesis.styles.add_style("表正文", WD_STYLE_TYPE.PARAGRAPH)

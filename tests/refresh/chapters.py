@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from PIL import Image
 
 from reportgen.document.engines import render_docx
-from reportgen.settings import Writing
+from reportgen.settings import Layout, Writing
 from reportgen.wording.phrases import Phrases
 
 ANALYSIS = "0a1b2c3d"
@@ -96,7 +96,9 @@ def markdown(
 
 
 def render(output, body=None, *, analysis=ANALYSIS, lang="en", chapter=3, **findings):
-    settings = Writing(lang=lang, chapter=chapter, analysis_id=analysis)
+    settings = Writing(
+        lang=lang, chapter=chapter, analysis_id=analysis, layout=Layout(chapter_field=True)
+    )
     with TemporaryDirectory() as scratch:
         shade = sum(findings.get("sizes", (40, 30, 20))) % 256
         for name, colour in (("scatter", (shade, 90, 200)), ("noise", (200, 200, 0))):

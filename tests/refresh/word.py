@@ -32,7 +32,9 @@ def drop(node):
 
 
 def text_of(node):
-    return "".join(text.text or "" for text in node.iter(TEXT, qn("m:t")))
+    hyphen = qn("w:noBreakHyphen")
+    parts = node.iter(TEXT, qn("m:t"), hyphen)
+    return "".join("-" if part.tag == hyphen else part.text or "" for part in parts)
 
 
 def findings(path):

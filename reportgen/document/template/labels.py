@@ -38,7 +38,7 @@ _HEADINGS: tuple[tuple[Kind, str], ...] = (
 )
 _OBJECT_NUMBER = r"(?:[\dXx×]+\s?(?P<separator>[-.．－–—‑])\s?)?[\dXx×]+"
 _CAPTION = re.compile(
-    rf"(?P<word>(?:[图圖表]|Figure|Fig\.?|Table)\s?)\s*{_OBJECT_NUMBER}(?P<gap>[.:：]?\s*)"
+    rf"(?P<word>(?:[图圖表]|Figure|Fig\.?|Table)\s?)\s*(?>{_OBJECT_NUMBER}(?P<gap>[.:：]?\s*))"
     r"(?P<title>(?!所示|[中为為是给給列显顯]|shows|lists|gives)[^。；]{0,120})"
 )
 _EQUATION = re.compile(rf"[^。，]*[（(]\s*{_OBJECT_NUMBER}\s*[）)]")

@@ -64,11 +64,8 @@ end
 
 -- Text that no line may end inside: its hyphens are those that Word does not break at.
 function M.unbroken(text)
-  local runs = {}
-  for piece in (text .. "-"):gmatch("(.-)%-") do
-    runs[#runs + 1] = run(piece, {})
-  end
-  return table.concat(runs, "<w:r><w:noBreakHyphen/></w:r>")
+  local xml = run(text, {}):gsub("%-", '</w:t><w:noBreakHyphen/><w:t xml:space="preserve">')
+  return (xml:gsub('<w:t xml:space="preserve"></w:t>', ""))
 end
 
 -- `write` turns the text that the field shows into runs.
