@@ -11,7 +11,7 @@ from lxml import etree, html
 from python_calamine import CalamineWorkbook
 from sklearn.datasets import make_blobs, make_circles
 
-from reportgen import pipeline
+from reportgen import Monitor, pipeline
 from reportgen.chapter.compose import Chapter
 from reportgen.cli import main
 from reportgen.config import Settings, with_options
@@ -56,6 +56,17 @@ def settings_of(**options):
 def space_of(values, settings):
     values = np.asarray(values, float).reshape(len(values), -1)
     return prepare(values, [f"x{j + 1}" for j in range(values.shape[1])], settings.preparing)
+
+
+class Listener(Monitor):
+    """Collects the notices."""
+
+    def __init__(self):
+        super().__init__()
+        self.notices = []
+
+    def notice(self, message):
+        self.notices.append(message)
 
 
 def keys_of(messages):

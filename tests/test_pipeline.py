@@ -7,18 +7,9 @@ import pytest
 
 import reportgen
 from reportgen import Cancelled, Monitor, pipeline
-from tests.support import BLOBS, FIVE_POINTS, keys_of, settings_of, write_table
+from tests.support import BLOBS, FIVE_POINTS, Listener, keys_of, settings_of, write_table
 
 QUICK = {"brief": True, "to": "html", "engine": "pandoc"}
-
-
-class Listener(Monitor):
-    def __init__(self):
-        super().__init__()
-        self.notices = []
-
-    def notice(self, message):
-        self.notices.append(message)
 
 
 class Canceller(Monitor):

@@ -194,7 +194,7 @@ class ChangeNote(Voice):
     def _cluster(self, number: int | None) -> str:
         if number is None:
             return capitalised(self.word("format.noise"))
-        return self.word("changes.cluster", number=number)
+        return self.cluster_name(number)
 
     def _destination(self, label: int) -> str:
         """A cluster of the new result. Where its number meant another before, this says so."""

@@ -59,7 +59,10 @@ class RecordedWorkbook:
     def samples(
         self, sheet: str, names: Sequence[str] | None = None
     ) -> tuple[tuple[str, ...], list[str], Floats]:
-        """Column names, IDs and numbers of a sheet with a row for each sample."""
+        """Column names, IDs and numbers of a sheet with a row for each sample.
+
+        The empty `cluster` of a noise point is given as NOISE.
+        """
         header, rows = self._rows(sheet)
         # The ID column may itself be called `label`.
         place = {_text(cell): column for column, cell in enumerate(header) if column and cell != ""}
@@ -74,8 +77,11 @@ class RecordedWorkbook:
         values = np.empty((len(rows), len(names)))
         for position, name in enumerate(names):
             column = place[name]
+            cells = [row[column] for row in rows]
+            if (sheet, name) == ("Labels", "cluster"):
+                cells = [NOISE if cell == "" else cell for cell in cells]
             try:
-                values[:, position] = [row[column] for row in rows]
+                values[:, position] = cells
             except (ValueError, TypeError):
                 values[:, position] = np.nan
             if not np.isfinite(values[:, position]).all():

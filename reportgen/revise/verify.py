@@ -13,7 +13,7 @@ from reportgen.config import CONFIG_NAME
 from reportgen.errors import Refusal
 from reportgen.messages import Message, few
 from reportgen.outputs.manifest import MANIFEST, installed_versions
-from reportgen.results import Analysis
+from reportgen.results import NOISE, Analysis
 from reportgen.revise.diff import data_changes, same_value
 from reportgen.revise.matching import shared_rows
 from reportgen.revise.recorded import RecordedWorkbook
@@ -165,6 +165,8 @@ def _differences(
 def _label_differences(stored: StoredResult, analysis: Analysis) -> Iterator[Message]:
     clustering = analysis.clustering
     fresh = {"label": clustering.labels, **analysis.method.sample_columns(clustering)}
+    if stored.format > 1 and len(stored.numbers) == clustering.n_clusters:
+        fresh["cluster"] = np.append(stored.numbers, NOISE)[clustering.labels]
     _, ids, recorded = stored.workbook.samples("Labels", list(fresh))
     old_rows, new_rows = shared_rows(ids, analysis.dataset.ids)
     if not len(ids) == len(old_rows) == len(analysis.dataset.ids):

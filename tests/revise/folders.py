@@ -5,7 +5,6 @@ import json
 import openpyxl
 from python_calamine import CalamineWorkbook
 
-from reportgen.progress import Monitor
 from reportgen.revise.stored import open_result
 from tests.support import invoke
 
@@ -19,15 +18,6 @@ POSITIONS = {
 }
 QUICK = ("--lang", "en", "--to", "html", "--engine", "pandoc")
 LINE = ("--normalization", "none", "--eps", "1.5", "--min-samples", "3")
-
-
-class Notices(Monitor):
-    def __init__(self):
-        super().__init__()
-        self.messages = []
-
-    def notice(self, message):
-        self.messages.append(message)
 
 
 def facts(messages):

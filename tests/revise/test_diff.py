@@ -12,8 +12,8 @@ from reportgen.revise.diff import Change, Snapshot, compare
 from reportgen.revise.events import ClusterEvent
 from reportgen.revise.names import follow_names, follow_numbers
 from reportgen.revise.summary import comparison_messages
-from tests.revise.folders import Notices, facts
-from tests.support import keys_of
+from tests.revise.folders import facts
+from tests.support import Listener, keys_of
 
 
 def snapshot(labels, **fields):
@@ -191,12 +191,12 @@ def test_an_id_cannot_command_the_terminal():
 
 def test_names_follow_kept_clusters_and_no_others():
     comparison = flows((0, 3, 9), (1, 0, 5), (1, 1, 5), (2, 2, 9), (3, 2, 4), (4, -1, 5))
-    notices = Notices()
-    with watching(notices):
+    listener = Listener()
+    with watching(listener):
         carried, lost = follow_names(dict(zip([0, 1, 2, 4, 7], "ABCDE", strict=True)), comparison)
     assert (carried, lost) == ({3: "A"}, ["B", "C", "D"])
-    assert notices.messages[0].values == {"name": "E", "label": 7}
-    fates = [each.further[0].key for each in notices.messages[1:]]
+    assert listener.notices[0].values == {"name": "E", "label": 7}
+    fates = [each.further[0].key for each in listener.notices[1:]]
     assert fates == ["diff.event.split", "diff.event.merged", "diff.event.vanished"]
 
 

@@ -9,7 +9,6 @@ import reportgen as api
 from tests.revise.folders import (
     LINE,
     POSITIONS,
-    Notices,
     diff,
     manifest,
     name_clusters,
@@ -19,7 +18,7 @@ from tests.revise.folders import (
     run_on,
     table,
 )
-from tests.support import keys_of
+from tests.support import Listener, keys_of
 
 
 def setting(result, name):
@@ -32,10 +31,10 @@ def problem_keys(*arguments):
 
 def test_after_a_merge_only_the_kept_name_follows(result):
     name_clusters(result, "West", "Middle", "East")
-    notices = Notices()
-    new = api.rerun(result, eps=2, monitor=notices).folder
+    listener = Listener()
+    new = api.rerun(result, eps=2, monitor=listener).folder
     assert setting(new, "cluster_names") == {"1": "East"}
-    lost = [each.values["name"] for each in notices.messages if each.key == "result.name.lost"]
+    lost = [each.values["name"] for each in listener.notices if each.key == "result.name.lost"]
     assert lost == ["West", "Middle"]
     comparison = diff(result, new)
     assert comparison["settings"] == [{"key": "eps", "old": 1.5, "new": 2}]
@@ -141,10 +140,10 @@ def test_a_second_chapter_is_its_own_analysis(result):
     third = rerun(result, "--chapter", "3")
     identity = setting(result, "analysis_id")
     assert setting(third, "analysis_id") == identity
-    notices = Notices()
-    fourth = api.rerun(third, chapter=4, monitor=notices).folder
+    listener = Listener()
+    fourth = api.rerun(third, chapter=4, monitor=listener).folder
     assert setting(fourth, "analysis_id") != identity
-    assert "result.own_analysis" in keys_of(notices.messages)
+    assert "result.own_analysis" in keys_of(listener.notices)
     renumbered = rerun(third, "--chapter", "4", "--analysis-id", identity)
     assert setting(renumbered, "analysis_id") == identity
 

@@ -105,6 +105,7 @@ def test_a_workbook_saved_by_libreoffice_holds_the_same_result(program, tmp_path
     [
         ("Labels", "B2", "verify.column", {"name": "label", "count": 1}),
         ("Labels", "C2", "verify.column", {"name": "is_core", "count": 1}),
+        ("Labels", "D7", "verify.column", {"name": "cluster", "count": 1}),
         ("Metrics", "B4", "verify.value", {"name": "n_clusters", "old": 1, "new": 3}),
         ("Summary", "B3", "verify.counts", {}),
         ("Parameters", "B3", "verify.value", {"name": "eps", "old": 1, "new": 1.5}),
