@@ -11,9 +11,11 @@ from typing import Any
 import numpy as np
 
 from reportgen.chapter import (
+    components,
     conclusion,
     data,
     dbscan,
+    descriptors,
     groups,
     hierarchical,
     outcome,
@@ -21,6 +23,7 @@ from reportgen.chapter import (
     samples,
     scatter,
     separation,
+    skew,
     validity,
 )
 from reportgen.chapter.context import Context
@@ -40,10 +43,13 @@ from reportgen.wording.values import Markdown, keyed
 # The modules whose parts any method's chapter may hold. Sheets and advice follow this order.
 SHARED = (
     data,
+    skew,
+    components,
     outcome,
     scatter,
     samples,
     profiles,
+    descriptors,
     groups,
     separation,
     validity,

@@ -8,6 +8,7 @@ import numpy as np
 from reportgen.chapter.context import Context
 from reportgen.chapter.parts import Parts, Presentation
 from reportgen.data.limits import MAX_SAMPLES
+from reportgen.prepare.logarithm import logged_columns
 from reportgen.results import NOISE, Column, Floats, Ints, Score, Table
 
 SHEET_ROWS = MAX_SAMPLES
@@ -130,12 +131,15 @@ def _describe(c: Context, key: str, score: Score) -> str:
 
 def _parameters(c: Context, method: Presentation) -> Table:
     settings, source = c.settings, c.dataset.source
+    logged = [c.dataset.feature_names[column] for column in logged_columns(c.analysis.space)]
     values = {
         "method": settings.method.name,
         **c.clustering.parameters,
         "metric": settings.preparing.metric,
         "p": settings.preparing.p if settings.preparing.metric == "minkowski" else None,
+        "log": c.listing(logged) or None,
         "normalization": settings.preparing.normalization,
+        "pca": c.analysis.components and c.analysis.components.rotation.kept,
         **method.parameters(c),
         "seed": settings.examining.seed,
         "data": source.name,
@@ -143,6 +147,7 @@ def _parameters(c: Context, method: Presentation) -> Table:
         "encoding": source.encoding,
         "id_column": settings.reading.id_column,
         "group": c.dataset.group_name,
+        "describe": c.listing([column.name for column in c.dataset.descriptors]) or None,
         "missing": settings.reading.missing,
         "totals": settings.reading.totals,
     }

@@ -8,10 +8,11 @@ import numpy as np
 
 from reportgen.errors import Refusal, closest
 from reportgen.messages import Message
-from reportgen.results import Axis, Floats
+from reportgen.results import Axis, Floats, Space
 from reportgen.settings import Preparing
 
 SKEWED = 2.0  # above this skewness, `--log auto` takes a feature
+HELPED = 0.8  # a logarithm helps if it leaves less than this share of the skewness
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,22 @@ def skewed_columns(values: Floats) -> list[int]:
     """The columns with no negative value and a skewness above `SKEWED`."""
     is_skewed = (values.min(axis=0) >= 0) & (skewness(values) > SKEWED)
     return np.flatnonzero(is_skewed).tolist()
+
+
+def logged_columns(space: Space) -> list[int]:
+    """The features that were replaced by their logarithms."""
+    return [j for step in space.steps if isinstance(step, Logarithm) for j in step.columns]
+
+
+def still_skewed(values: Floats, logged: Sequence[int]) -> dict[int, float]:
+    """The skewed columns that a logarithm would help, with their skewness, the greatest first.
+
+    It does nothing for a column of zeros and ones, or one of tiny fractions.
+    """
+    columns = [column for column in skewed_columns(values) if column not in logged]
+    before, after = skewness(values[:, columns]), skewness(np.log1p(values[:, columns]))
+    helped = [j for j in np.argsort(-before, kind="stable") if after[j] < HELPED * before[j]]
+    return {columns[j]: float(before[j]) for j in helped}
 
 
 def skewness(values: Floats) -> Floats:

@@ -1,0 +1,241 @@
+"""The `--describe` columns: who the clusters' members are, beyond what they were clustered on."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from reportgen.analysis.common import table_rows
+from reportgen.analysis.descriptors import (
+    RANDOM_TABLES,
+    Association,
+    CategoryCounts,
+    Description,
+    MeasurementMeans,
+)
+from reportgen.chapter.context import Context
+from reportgen.chapter.features import Feature, features_of
+from reportgen.chapter.parts import Parts, Sentences
+from reportgen.chapter.sheets import SHEET_ROWS, cluster_columns, sheet
+from reportgen.chapter.voice import EMPTY, fixed, index, p_value, percent
+from reportgen.results import NOISE, Column, Ints, Kind, Table
+
+parts = Parts()
+
+LEVEL = 0.05
+TABLE_CLUSTERS = 6
+TABLE_LEVELS = 8
+QUOTED_SIZE = 5  # a smaller cluster's share or mean is too uncertain to single out
+
+
+def _columns(c: Context) -> Sequence[Description]:
+    return c.analysis.descriptions if c.n_clusters else ()
+
+
+def _wording(c: Context, column: Description) -> Feature:
+    """The column's short name, unit and decimals, by the rules for features."""
+    spread = 0.0
+    if isinstance(column, MeasurementMeans):
+        spread = float(np.nan_to_num(column.overall_sd))
+    alone = replace(c.dataset, feature_names=(column.name,), values=np.array([[-spread], [spread]]))
+    return features_of(alone, c.writing.feature_names, with_codes=False)[0]
+
+
+def _table_labels(c: Context) -> list[int]:
+    """The largest clusters in order, and the noise if there is room for it."""
+    labels = c.in_order(np.argsort(-c.sizes, kind="stable")[:TABLE_CLUSTERS])
+    if c.n_noise and len(labels) < TABLE_CLUSTERS:
+        labels.append(NOISE)
+    return labels
+
+
+@parts.text
+def descriptors(c: Context) -> Sentences:
+    columns = _columns(c)
+    if not columns:
+        return
+    names = c.names([_wording(c, column).name for column in columns])
+    yield c.say("describe.intro", finding=names, names=names)
+    tests = [column.association for column in columns if column.association]
+    for kind in sorted({test.test for test in tests}):
+        yield c.say(f"describe.method.{kind}")
+    if tests:
+        case = "several" if len(tests) > 1 else "one"
+        yield c.say("describe.level", case, noise=bool(c.n_noise))
+    elif not c.dataset.has_independent_rows:
+        yield c.say("describe.level", "dependent", noise=bool(c.n_noise))
+
+
+@parts.text
+def each_descriptor(c: Context) -> Sentences:
+    for place, column in enumerate(_columns(c)):
+        name, test = c.quoted(_wording(c, column).name), column.association
+        if test:
+            yield _test_result(c, test, name, place)
+        if test and test.p >= LEVEL:
+            continue
+        if isinstance(column, CategoryCounts):
+            yield _widest_share(c, column, name, place)
+        else:
+            yield _extreme_means(c, column, name, place)
+
+
+def _test_result(c: Context, test: Association, name: str, place: int) -> str:
+    statistics = c.word(
+        f"describe.statistics.{test.test}",
+        statistic=fixed(test.statistic, 2),
+        df=test.df,
+        p_value=p_value(test.p),
+        v=index(test.cramers_v),
+    )
+    case = "significant" if test.p < LEVEL else "not_significant"
+    sentences = [c.say("describe.result", case, about=place, name=name, statistics=statistics)]
+    if test.by_simulation:
+        sentences.append(c.say("describe.simulated", about=place, draws=RANDOM_TABLES))
+    return c.paragraph(sentences)
+
+
+def _quoted_labels(c: Context, known: Ints) -> list[int]:
+    return [label for label in _table_labels(c) if label != NOISE and known[label] >= QUOTED_SIZE]
+
+
+def _widest_share(c: Context, column: CategoryCounts, name: str, place: int) -> str:
+    """The level whose share differs most between two of the clusters."""
+    known = column.counts.sum(axis=1)
+    labels = _quoted_labels(c, known)
+    if len(labels) < 2:
+        return ""
+    shares = column.counts[labels] / known[labels, None]
+    level = int(np.ptp(shares, axis=0).round(9).argmax())
+    high, low = int(shares[:, level].argmax()), int(shares[:, level].argmin())
+    if percent(shares[high, level]).text == percent(shares[low, level]).text:
+        return ""
+    return c.say(
+        "describe.shares",
+        about=place,
+        finding=repr([column.levels[level], c.key(labels[high]), c.key(labels[low])]),
+        name=name,
+        level=c.quoted(column.levels[level]),
+        high_cluster=c.cluster(labels[high], named=False),
+        high=percent(shares[high, level]),
+        low_cluster=c.cluster(labels[low], named=False),
+        low=percent(shares[low, level]),
+    )
+
+
+def _extreme_means(c: Context, column: MeasurementMeans, name: str, place: int) -> str:
+    labels = _quoted_labels(c, column.counts)
+    if len(labels) < 2:
+        return ""
+    high, low = max(labels, key=column.mean.__getitem__), min(labels, key=column.mean.__getitem__)
+    amounts = [c.amount(_wording(c, column), column.mean[label]) for label in (high, low)]
+    if amounts[0].text == amounts[1].text:
+        return ""
+    return c.say(
+        "describe.means",
+        about=place,
+        finding=repr([c.key(high), c.key(low)]),
+        name=name,
+        high_cluster=c.cluster(high, named=False),
+        high=amounts[0],
+        low_cluster=c.cluster(low, named=False),
+        low=amounts[1],
+    )
+
+
+@parts.table
+def descriptors_table(c: Context) -> str | None:
+    columns = _columns(c)
+    if not columns:
+        return None
+    labels = _table_labels(c)
+    rows: list[list[Any]] = []
+    notes = set()
+    for column in columns:
+        if isinstance(column, CategoryCounts):
+            rows += _category_rows(c, column, labels)
+            notes.add("counts")
+        else:
+            rows.append(_measurement_row(c, column, labels))
+            notes.add("means")
+        if column.counts.sum() < c.n_samples:
+            notes.add("blanks")
+    sentences = [
+        c.say(f"note.describe.{key}") for key in ("counts", "means", "blanks") if key in notes
+    ]
+    if c.n_clusters > TABLE_CLUSTERS:
+        sentences.append(c.say("note.largest_only", about="tbl-descriptors", shown=TABLE_CLUSTERS))
+    header = [*c.header("descriptor"), *map(c.cluster_cell, labels)]
+    return c.table("descriptors", "caption.descriptors", header, rows, notes=sentences)
+
+
+def _category_rows(c: Context, column: CategoryCounts, labels: list[int]) -> Iterator[list[Any]]:
+    counts = column.counts[labels]
+    known = counts.sum(axis=1)
+    named = np.argsort(-column.counts.sum(axis=0), kind="stable")
+    if len(named) > TABLE_LEVELS:
+        named = named[: TABLE_LEVELS - 1]
+    by_level = [(column.levels[level], counts[:, level]) for level in sorted(named)]
+    if len(named) < len(column.levels):
+        others = c.word("describe.other_levels", count=len(column.levels) - len(named))
+        by_level.append((others, known - counts[:, named].sum(axis=1)))
+    for level, own in by_level:
+        row: list[Any] = [c.word("describe.row", name=_wording(c, column).name, level=level)]
+        for count, total in zip(own, known, strict=True):
+            if total:
+                share = percent(count / total)
+                row.append(c.word("describe.cell", count=c.count(count), share=share))
+            else:
+                row.append(EMPTY)
+        yield row
+
+
+def _measurement_row(c: Context, column: MeasurementMeans, labels: list[int]) -> list[Any]:
+    wording = _wording(c, column)
+    return [c.feature_heading(wording), *(wording.number(column.mean[label]) for label in labels)]
+
+
+@parts.sheets
+def descriptor_sheets(c: Context) -> Iterator[Table]:
+    order = table_rows(c.labels)[0]
+    shares: list[tuple[Any, ...]] = []
+    means: list[tuple[Any, ...]] = []
+    tests: list[tuple[Any, ...]] = []
+    for column in c.analysis.descriptions:
+        if isinstance(column, CategoryCounts):
+            known = column.counts.sum(axis=1)
+            for row, level in np.argwhere(column.counts)[: SHEET_ROWS - len(shares)]:
+                count = column.counts[row, level]
+                text = column.levels[level]
+                shares.append((order[row], column.name, text, count, count / known[row]))
+        else:
+            names = [column.name] * len(order)
+            means += zip(order, names, column.counts, column.mean, column.sd, strict=True)
+        if column.association:
+            tests.append((column.name, *vars(column.association).values()))
+    kinds: dict[str, Kind]
+    if shares:
+        kinds = {"column": "text", "level": "text", "count": "integer", "share": "percent"}
+        yield _by_cluster(c, "DescribedCounts", shares, kinds)
+    if means:
+        kinds = {"column": "text", "count": "integer", "mean": "number", "sd": "number"}
+        yield _by_cluster(c, "DescribedMeans", means[:SHEET_ROWS], kinds)
+    if tests:
+        kinds = {"column": "text", "test": "text", "statistic": "index", "df": "integer"}
+        kinds |= {"p": "number", "by_simulation": "integer", "cramers_v": "index"}
+        yield sheet("DescribedTests", *_sheet_columns(tests, kinds))
+
+
+def _by_cluster(
+    c: Context, name: str, rows: list[tuple[Any, ...]], kinds: Mapping[str, Kind]
+) -> Table:
+    """A sheet from rows that each start with a label."""
+    labels = np.array([row[0] for row in rows])
+    others = _sheet_columns([row[1:] for row in rows], kinds)
+    return sheet(name, *cluster_columns(c, labels), *others)
+
+
+def _sheet_columns(rows: list[tuple[Any, ...]], kinds: Mapping[str, Kind]) -> list[Column]:
+    columns = zip(kinds.items(), zip(*rows, strict=True), strict=True)
+    return [Column(name, kind, values) for (name, kind), values in columns]

@@ -1,0 +1,95 @@
+"""Skewed features: those that `--log` transformed, and those that it was not asked to."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from reportgen.chapter import verdict
+from reportgen.chapter.context import Context
+from reportgen.chapter.parts import Parts, Sentences
+from reportgen.chapter.sheets import sheet
+from reportgen.chapter.voice import as_typed, fixed
+from reportgen.messages import Message, few
+from reportgen.prepare.logarithm import SKEWED, logged_columns, skewness, still_skewed
+from reportgen.results import Column, Table
+
+parts = Parts()
+
+NAMED_FEATURES = 4
+
+
+@parts.text
+def logarithm(c: Context) -> Sentences:
+    columns = logged_columns(c.analysis.space)
+    if not columns:
+        return
+    names = c.feature_list(columns, limit=8)
+    if c.settings.preparing.log == ("auto",):
+        yield c.say("log.taken", "auto", finding=names, names=names, bound=as_typed(SKEWED))
+    else:
+        yield c.say("log.taken", "given", finding=names, names=names)
+    values = c.dataset.values[:, columns]
+    before, after = skewness(values), skewness(np.log1p(values))
+    most = int(before.argmax())
+    yield c.say(
+        "log.effect",
+        "one" if len(columns) == 1 else "most",
+        finding=str(columns[most]),
+        name=c.feature_list([columns[most]]),
+        before=fixed(before[most], 2),
+        after=fixed(after[most], 2),
+    )
+    yield c.say("log.units")
+
+
+def _left_skewed(c: Context) -> dict[int, float]:
+    """The skewness of the features that a logarithm would help, the most skewed first."""
+    if c.dataset.are_coordinates:
+        return {}
+    return still_skewed(c.dataset.values, logged_columns(c.analysis.space))
+
+
+def _caveat(c: Context, slot: str) -> Sentences:
+    skewed = _left_skewed(c)
+    if skewed:
+        names = c.feature_list(skewed, limit=NAMED_FEATURES)
+        case = "one" if len(skewed) == 1 else "several"
+        yield c.say(slot, case, finding=names, names=names, skewness=fixed(max(skewed.values()), 2))
+
+
+@parts.after("summary")
+def skew_in_short(c: Context) -> Sentences:
+    """Skew belongs in the opening where it may be why one cluster holds nearly everything."""
+    if verdict.has_main_body(c):
+        yield from _caveat(c, "log.summary")
+
+
+@parts.after("data_caveats")
+def skew_caveat(c: Context) -> Sentences:
+    yield from _caveat(c, "log.caveat")
+
+
+@parts.sheets
+def skewness_sheet(c: Context) -> Iterator[Table]:
+    logged = logged_columns(c.analysis.space)
+    if not logged and not _left_skewed(c):
+        return
+    after = np.full(c.n_features, np.nan)
+    after[logged] = skewness(np.log1p(c.dataset.values[:, logged]))
+    yield sheet(
+        "Skewness",
+        Column("feature", "text", c.dataset.feature_names),
+        Column("skewness", "index", skewness(c.dataset.values)),
+        Column("skewness_after_log", "index", after),
+    )
+
+
+@parts.advice
+def advice(c: Context) -> Iterator[Message]:
+    skewed = _left_skewed(c)
+    if skewed:
+        names = few([c.dataset.feature_names[column] for column in skewed])
+        most = max(skewed.values())
+        yield Message("prepare.skewed", names=names, skewness=most, mend=[("log", "auto")])
+    elif "auto" in c.settings.preparing.log and not logged_columns(c.analysis.space):
+        yield Message("prepare.nothing_skewed", bound=SKEWED)

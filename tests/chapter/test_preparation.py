@@ -1,0 +1,156 @@
+"""What the chapter says of --log, --pca and --describe."""
+
+import csv
+import re
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from reportgen.messages import LANGUAGES
+from tests.support import (
+    IRIS,
+    ROOT,
+    chapter_of,
+    invoke,
+    keys_of,
+    markdown_of,
+    prose,
+    records,
+    run,
+    sheets,
+    write_table,
+)
+
+CUSTOMERS = ROOT / "examples" / "customers.csv"
+PANEL = ROOT / "examples" / "panel.csv"
+DESCRIBED = ["性别", "常用渠道", "年龄（岁）"]
+TREE = {"method": "hierarchical", "clusters": 3, "brief": True}
+
+
+def text_of(data, lang="en", **options):
+    return prose(markdown_of(chapter_of(data, lang=lang, **{**TREE, **options})))
+
+
+def advice_of(chapter):
+    return [message for adviser in chapter.parts.advisers for message in adviser(chapter.context)]
+
+
+def column(name):
+    with CUSTOMERS.open(encoding="utf-8-sig") as file:
+        return np.array([row[name] for row in csv.DictReader(file)])
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_the_quoted_statistics_are_scipys(lang):
+    chapter = chapter_of(CUSTOMERS, lang=lang, log="auto", pca=0.85, describe=DESCRIBED, **TREE)
+    text, labels = prose(markdown_of(chapter)), chapter.context.labels
+    spending, age = column("消费金额（元）").astype(float), column("年龄（岁）").astype(float)
+    channels = stats.contingency.crosstab(labels, column("常用渠道")).count
+    for expected in [
+        f"{stats.skew(spending, bias=False):.2f}",
+        f"{stats.skew(np.log1p(spending), bias=False):.2f}",
+        f"χ² = {stats.chi2_contingency(channels).statistic:.2f}",
+        f"V = {stats.contingency.association(channels):.3f}",
+        f"H = {stats.kruskal(*(age[labels == k] for k in range(3))).statistic:.2f}",
+        *(f"| {age[labels == k].mean():.2f} |" for k in range(3)),
+    ]:
+        assert expected in re.sub(r"\s", " ", text)
+
+
+def test_iris_is_reported_with_its_published_components():
+    text = text_of(IRIS, group="品种", pca=2)
+    assert "| PC1 | 2.918 | 73.0% | 73.0% |" in text
+    assert "is 0.540, which reaches the acceptable minimum" in text
+    assert "| 花萼宽度 | −0.460 | 0.883 |" in text
+
+
+def test_skew_is_named_with_the_option_that_mends_it(tmp_path):
+    values = np.random.default_rng(0).normal(size=(400, 3))
+    values[:, 0] = np.exp(3 * values[:, 0])
+    data = write_table(tmp_path / "t.csv", values)
+    skewed = chapter_of(data, lang="en", **{**TREE, "clusters": 2})
+    (advice,) = [each for each in advice_of(skewed) if each.key == "prepare.skewed"]
+    assert (advice.values["names"].items, advice.mend) == (("x1",), (("log", "auto"),))
+    text = prose(markdown_of(skewed))
+    assert "may mainly set a few extreme values apart" in text
+    assert "No logarithm was taken of “x1”" in text
+
+    followed = chapter_of(data, **{**TREE, "clusters": 2}, log="auto")
+    assert "prepare.skewed" not in keys_of(advice_of(followed))
+    assert followed.context.sizes.min() > 10 * skewed.context.sizes.min()
+    assert "This changes the skewness of “x1”" in text_of(data, log="x1")
+
+
+def test_several_skewed_features_share_a_sentence(tmp_path):
+    values = np.exp(3 * np.random.default_rng(0).normal(size=(400, 2)))
+    text = text_of(write_table(tmp_path / "t.csv", values), clusters=2)
+    assert "The distributions of" in text
+    assert "which are right-skewed" in text
+
+
+def test_a_rare_dummy_is_not_called_skewed_and_auto_says_when_it_did_nothing(tmp_path):
+    values = np.column_stack([np.random.default_rng(0).normal(size=100), np.arange(100) < 5])
+    plain = chapter_of(write_table(tmp_path / "t.csv", values), **TREE)
+    assert "prepare.skewed" not in keys_of(advice_of(plain))
+    unchanged = chapter_of(IRIS, group="品种", log="auto", **TREE)
+    assert "prepare.nothing_skewed" in keys_of(advice_of(unchanged))
+
+
+def test_components_with_little_behind_them_are_called_so(tmp_path):
+    noise = np.random.default_rng(1).normal(size=(60, 16))
+    text = text_of(write_table(tmp_path / "t.csv", noise), pca=7, normalization="minmax")
+    for words in (
+        "covariance matrix",
+        "below the acceptable minimum",
+        "does not show at the 0.05 level",
+        "The components left out hold",
+        "Only the first 12 components",
+        "Only the first 6 components",
+    ):
+        assert words in text
+    assert "linearly dependent" in text_of(write_table(tmp_path / "u.csv", noise[:9]), pca=1)
+
+
+def test_a_panels_years_are_not_tested(tmp_path):
+    text = text_of(PANEL, period="年份", panel="track", pca=2, describe="城镇化率（%）")
+    assert "the variables have much in common" in text
+    assert "Bartlett’s test of sphericity is not made" in text
+    assert "described but not tested" in text
+    assert "df =" not in text
+
+
+def test_small_counts_many_levels_and_blanks(tmp_path):
+    random = np.random.default_rng(0)
+    rows = [f"s{i},{i % 7 * 10 + random.random():.3f},{'abcdefghij '[i % 11]}" for i in range(44)]
+    data = tmp_path / "t.csv"
+    data.write_text("\n".join(["id,x,town", *rows]), encoding="utf-8")
+    text = text_of(data, describe="town", clusters=7)
+    for words in (
+        "random permutations",
+        "town: 3 others",
+        "Missing values are left out",
+        "No significant difference",
+    ):
+        assert words in text
+    assert "Cluster 7 |" not in text.partition("| Variable | Cluster 1")[2].partition("\n")[0]
+
+
+def test_the_steps_reach_the_workbooks_and_assign(tmp_path):
+    described = [word for name in DESCRIBED for word in ("--describe", name)]
+    options = "--eps", 0.4, "--log", "auto", "--pca", 2, "--to", "html", *described
+    folder = run(CUSTOMERS, tmp_path, *options)
+    book, diagnostics = sheets(folder), sheets(folder, "diagnostics")
+    assert book["ProcessedData"][0][1:] == ["PC1", "PC2"]
+    parameters = {row[0]: row[1] for row in book["Parameters"]}
+    assert (parameters["pca"], "消费金额（元）" in parameters["log"]) == (2, True)
+    assert sum(row["eigenvalue"] for row in records(diagnostics["Eigenvalues"])) == pytest.approx(3)
+    counts = [row for row in records(diagnostics["DescribedCounts"]) if row["level"] == "女"]
+    assert sum(row["count"] for row in counts) == np.sum(column("性别") == "女")
+    assert invoke("verify", folder).exit_code == 0
+
+    output = tmp_path / "new_assigned_1.xlsx"
+    assert invoke("assign", folder, CUSTOMERS, "-o", output).exit_code == 0
+    again = records(sheets(tmp_path, "assigned")["Labels"])
+    for old, new in zip(records(book["Labels"]), again, strict=True):
+        assert new["ambiguous"] or new["label"] == old["label"]
