@@ -92,7 +92,7 @@ def test_captions_are_counters_and_each_reference_has_its_bookmark(chinese):
     assert codes.count("SEQ 表 \\* ARABIC \\s 1") == 2
     assert codes.count("SEQ 表 \\c \\* ARABIC") == 1
     targets = [code.split()[1] for code in codes if code.startswith("REF ")]
-    assert len(targets) == 8
+    assert len(targets) == 7
     assert set(targets) <= set(bookmarks(chinese))
 
 
@@ -105,7 +105,7 @@ def test_bookmarks_last_through_reruns_and_differ_between_analyses(chinese, tmp_
 
 def test_tables_have_three_rules_and_a_header_that_repeats(chinese):
     tables = select(part(chinese), DATA_TABLES)
-    assert len(tables) == 4
+    assert len(tables) == 3
     for table in tables:
         assert select(table, "w:tblPr/w:tblBorders/*/@w:sz") == ["12", "12"]
         assert select(table, "w:tr[.//w:tcBorders]") == select(table, "w:tr[w:trPr/w:tblHeader]")
@@ -121,8 +121,9 @@ def test_a_table_stays_with_its_note_and_one_taller_than_a_page_is_continued(chi
         header, *rows = select(table, "w:tr")
         assert paragraphs(header) == ["样本", "数值", "标签"]
         assert kept_rows(table) == [True] * len(rows) + [False]
-        # Rows of 10.5 pt type are about 19 pt high, and the text is 672 pt.
-        assert 1 < len(rows) < 33
+        # Rows of 10.5 pt type are set 14.65 pt apart, and the text is 672 pt high.
+        assert select(rows[0], "w:tc[1]//w:spacing/@w:line") == ["273"]
+        assert 1 < len(rows) < 42
         samples += [paragraphs(row)[0] for row in rows]
     assert samples == [f"S{n:02}" for n in range(1, 61)]
     for table in parts[1:]:

@@ -5,9 +5,12 @@ local openxml = require("openxml")
 
 local EQUATION_MARGINS = '<w:tcMar><w:top w:w="100" w:type="dxa"/><w:bottom w:w="100" w:type="dxa"/></w:tcMar>'
 local ROWS_KEPT_TOGETHER = 2 -- at each end of a table that may run over a page
--- The shares of a page that a table's first and later parts fill. The rest is for the caption, a
--- note and a heading, and for fonts with taller lines than were reckoned with.
-local FIRST_PAGE, LATER_PAGES = 0.8, 0.84
+-- A table over this share of the page's height is set close, in lines whose height no font changes.
+local TALL, CLOSE_LINE, CLOSE_PADDING = 0.3, 1.3, 0.5
+local HEADER_PADDING = 8
+-- Points of a page that a table's part leaves for its caption and note, and at first for the
+-- headings and the paragraph that lead into it.
+local BESIDE_FIRST, BESIDE_LATER = 180, 80
 
 local M = {}
 
@@ -64,7 +67,7 @@ end
 
 -- A header row again, without the bookmarks that only its first copy may have.
 local function repeated(row)
-  local copy = { is_header = true, height = row.height }
+  local copy = { is_header = true, lines = row.lines }
   for index, cell in ipairs(row) do
     copy[index] = setmetatable({}, { __index = cell })
     copy[index].content = pandoc.Inlines(cell.content):walk({ RawInline = function() return {} end })
@@ -72,25 +75,36 @@ local function repeated(row)
   return copy
 end
 
+local function height_of(row, grid)
+  return row.lines * CLOSE_LINE * grid.size + (row.is_header and HEADER_PADDING or 2 * CLOSE_PADDING)
+end
+
+-- A formula or a picture would be clipped by a line of fixed height.
+local function close_spacing(cell, grid)
+  local padding, line = twips(CLOSE_PADDING), twips(CLOSE_LINE * grid.size)
+  local xml = '<w:spacing w:before="%d" w:after="%d" w:line="%d" w:lineRule="%s"/>'
+  return xml:format(padding, padding, line, cell.plain and "exact" or "atLeast")
+end
+
 -- Word cannot head a table's later pages by itself. So a table that is taller than a page is cut
 -- into parts that each fit one, and each has the header. Returns the rows of each part.
 function M.by_page(grid, text_height)
   local header, header_height = pandoc.List(), 0
-  local parts, room, spanned = { pandoc.List() }, FIRST_PAGE * text_height, 0
+  local parts, room, spanned = { pandoc.List() }, text_height - BESIDE_FIRST, 0
   for index, row in ipairs(grid.rows) do
-    local needed = row.height
+    local needed = height_of(row, grid)
     if index == #grid.rows - 1 then -- the last row is not left alone
-      needed = needed + grid.rows[index + 1].height
+      needed = needed + height_of(grid.rows[index + 1], grid)
     end
     local may_cut = #parts[#parts] > #header and index > spanned and not row.continues
     if row.is_header then
       header:insert(row)
-      header_height = header_height + row.height
+      header_height = header_height + height_of(row, grid)
     elseif needed > room and may_cut then
-      parts[#parts + 1], room = header:map(repeated), LATER_PAGES * text_height - header_height
+      parts[#parts + 1], room = header:map(repeated), text_height - BESIDE_LATER - header_height
     end
     parts[#parts]:insert(row)
-    room = room - row.height
+    room = room - height_of(row, grid)
     for _, cell in ipairs(row) do
       spanned = math.max(spanned, index + cell.rowspan - 1)
     end
@@ -131,12 +145,14 @@ function M.ruled(grid, rows, word, keeps, paragraph)
         ends_header and "<w:tcBorders>" .. rule("bottom", look.header) .. "</w:tcBorders>" or "",
       })))
       local alignment = cell.whole and number_alignment(cell, grid.columns[place], grid) or ""
+      local is_close = grid.height > TALL * word.text_height and not row.is_header
+      local spacing = is_close and close_spacing(cell, grid) or ""
       local style = cell.align == "left" and "Table Text Left" or "Table Text"
       local content = is_first and cell.content or {}
       if row.is_header and look.bold_header then
         content = { pandoc.Strong(content) }
       end
-      pieces:insert(paragraph(content, style, keeping .. alignment, grid.size))
+      pieces:insert(paragraph(content, style, keeping .. spacing .. alignment, grid.size))
       pieces:insert("</w:tc>")
       place = place + cell.colspan
     end

@@ -1,8 +1,8 @@
 -- Fits a table to the page. Lengths are in points, but those of a cell are in ems.
---   grid:   width, size (of the type), padding, columns, rows, short (it stays on one page)
+--   grid:   width, height, size (of the type), padding, columns, rows, short (it stays on one page)
 --   column: width, align; where its numbers line up, whole and fraction: the widest text before
 --           and after the decimal point
---   row:    its cells, height, is_header, may_split, continues (its first cell is empty)
+--   row:    its cells, lines, is_header, may_split, continues (its first cell is empty)
 --   cell:   content, column, colspan, rowspan, align, width, word (its longest), room; for a
 --           number that lines up, its own whole and fraction
 
@@ -217,7 +217,7 @@ return function(tbl, page)
       lines = math.max(lines, math.ceil(cell.width / math.max(cell.room, 1)))
     end
     local row_height = lines * LINE_HEIGHT * size + ROW_PADDING
-    row.height = row_height
+    row.lines = lines
     row.may_split = row_height > SHORT * page.text_height
     height = height + row_height
     row.continues = not row.is_header and row[1] and row[1].column == 1 and row[1].text == ""
@@ -228,6 +228,7 @@ return function(tbl, page)
     width = width,
     size = size,
     padding = PADDING * size,
+    height = height,
     short = height <= SHORT * page.text_height,
   }
 end

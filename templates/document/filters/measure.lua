@@ -1,6 +1,7 @@
 -- Widths of text, in ems, as Times and a Chinese font set it. The filters have no fonts to ask.
 
 local LONGEST_JUSTIFIED_RUN = 12 -- ems
+local SCRIPT_GAP = 0.25 -- ems; Word puts this between Chinese and a letter or digit
 -- Word and browsers set these in the Latin font unless told that they are Chinese punctuation.
 local SHARED_MARKS = { ["“"] = true, ["”"] = true, ["‘"] = true, ["’"] = true, ["…"] = true, ["—"] = true }
 
@@ -40,13 +41,24 @@ function M.with_marks(text, plain, marked)
   return written .. plain(text:sub(start))
 end
 
+local function script_of(code)
+  if code >= 0x4E00 and code <= 0x9FFF then
+    return "Chinese"
+  end
+  return code < 0x80 and string.char(code):find("%w") and "Latin" or nil
+end
+
 -- Returns the width of the text on one line, and of its longest piece that cannot be broken.
 function M.width(text)
-  local total, piece, longest = 0, 0, 0
+  local total, piece, longest, last_script = 0, 0, 0, nil
   for _, code in utf8.codes(text) do
     local wide = M.is_wide(code)
     local width = WIDTHS[code] or wide and 1 or 0.72
-    total = total + width
+    local script = script_of(code)
+    if script and last_script and script ~= last_script then
+      total = total + SCRIPT_GAP
+    end
+    total, last_script = total + width, script
     piece = (wide or code == 32) and 0 or piece + width
     longest = math.max(longest, piece, width)
   end

@@ -17,10 +17,10 @@ local function first_of(block)
   return is_wrapper and block.content[1] or block
 end
 
--- A paragraph stays with the equation that it leads into.
+-- A paragraph stays with the equation or the long table that it leads into.
 local function flow(block, following, own_properties)
   following = first_of(following)
-  local leads_in = following and following.tag == "Div" and following.attributes.opens == "equation"
+  local leads_in = following and following.tag == "Div" and following.attributes.holds_lead
   local alignment = measure.is_ragged(block) and '<w:jc w:val="left"/>' or ""
   return (leads_in and "<w:keepNext/>" or "") .. own_properties .. alignment
 end
@@ -102,8 +102,9 @@ return function(layout, source)
   end
 
   -- `opens` and `closes` say what kind of Word table, if any, the pieces begin and end with.
-  local function finished(pieces, opens, closes)
+  local function finished(pieces, opens, closes, holds_lead)
     local edges = { class = "finished", opens = opens or nil, closes = closes or nil }
+    edges.holds_lead = holds_lead and "yes" or nil
     return pandoc.Div(openxml.blocks(pieces), edges)
   end
 
@@ -125,7 +126,7 @@ return function(layout, source)
       local keeps = { whole = object.target or object.grid.short, with_note = has_note and index == #parts }
       pieces:extend(docx_tables.ruled(object.grid, rows, word, keeps, paragraph))
     end
-    return finished(pieces .. notes(object), not object.target and "table", not has_note and "table")
+    return finished(pieces .. notes(object), not object.target and "table", not has_note and "table", not object.grid.short)
   end
 
   function writer.figure(object)
@@ -147,7 +148,7 @@ return function(layout, source)
       number_width,
       paragraph({}, "Equation")
     )
-    return finished(row, "equation", "equation")
+    return finished(row, "equation", "equation", true)
   end
 
   local function heading(header, target)
