@@ -5,8 +5,8 @@ local openxml = require("openxml")
 
 local EQUATION_MARGINS = '<w:tcMar><w:top w:w="100" w:type="dxa"/><w:bottom w:w="100" w:type="dxa"/></w:tcMar>'
 local ROWS_KEPT_TOGETHER = 2 -- at each end of a table that may run over a page
--- A table over this share of the page's height is set close, in lines whose height no font changes.
-local TALL, CLOSE_LINE, CLOSE_PADDING = 0.3, 1.3, 0.5
+-- A table that is not short is set close, in lines whose height no font changes.
+local CLOSE_LINE, CLOSE_PADDING = 1.3, 0.5
 local HEADER_PADDING = 8
 -- Points of a page that a table's part leaves for its caption and note, and at first for the
 -- headings and the paragraph that lead into it.
@@ -145,7 +145,7 @@ function M.ruled(grid, rows, word, keeps, paragraph)
         ends_header and "<w:tcBorders>" .. rule("bottom", look.header) .. "</w:tcBorders>" or "",
       })))
       local alignment = cell.whole and number_alignment(cell, grid.columns[place], grid) or ""
-      local is_close = grid.height > TALL * word.text_height and not row.is_header
+      local is_close = not (grid.short or row.is_header)
       local spacing = is_close and close_spacing(cell, grid) or ""
       local style = cell.align == "left" and "Table Text Left" or "Table Text"
       local content = is_first and cell.content or {}

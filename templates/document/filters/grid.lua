@@ -14,7 +14,7 @@ local LONGEST_WORD = 8 -- ems; a longer one is broken before the type gets small
 local SHORT_TEXT = 5 -- ems; text up to this long stays on one line
 local COMFORTABLE_SIZE, SMALLEST_SIZE = 9, 6.5
 local LINE_HEIGHT, ROW_PADDING = 1.3, 5
-local SHORT = 0.4 -- of the page's height
+local SHORT = 0.3 -- of the page's height; with its caption and note, it leaves no wide gap
 local PHRASE = 12 -- ems; a column of longer text is set flush left
 
 local function as_printed(math)

@@ -7,6 +7,7 @@ local numbering = require("numbering")
 local openxml = require("openxml")
 
 local FIRST_BOOKMARK_ID = 500000 -- above pandoc's own, below the anchors'
+local LONG_TABLE = 0.7 -- of the page's height
 local DIV_STYLES = { where = "Body Text Continued", note = "Table Note", author = "Author", standard = "Standard Text" }
 -- Standard text has the one style wherever it stands, so that one search finds all of it.
 local LIKE_CONTINUED = '<w:ind w:left="0" w:leftChars="0" w:firstLine="0" w:firstLineChars="0"/>'
@@ -126,7 +127,8 @@ return function(layout, source)
       local keeps = { whole = object.target or object.grid.short, with_note = has_note and index == #parts }
       pieces:extend(docx_tables.ruled(object.grid, rows, word, keeps, paragraph))
     end
-    return finished(pieces .. notes(object), not object.target and "table", not has_note and "table", not object.grid.short)
+    local is_long = object.grid.height > LONG_TABLE * word.text_height
+    return finished(pieces .. notes(object), not object.target and "table", not has_note and "table", is_long)
   end
 
   function writer.figure(object)
