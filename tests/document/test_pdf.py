@@ -27,7 +27,7 @@ def test_the_numbering_is_that_of_the_other_formats(chinese):
         "第3章DBSCAN聚类分析张三3.1数据与方法",
         "见表3-1和图3-1。“邻域”由式(3-1)给出[1,2]，结果见第3.2节。",
         "3.2.1汇总表3-1聚类结果汇总表Table3-1Summaryoftheresult",
-        "参考文献[1]ESTERM",
+        "参考文献[1]EsterM",
     ):
         assert piece in text
 

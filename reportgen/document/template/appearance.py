@@ -145,7 +145,7 @@ class Cascade:
         left = len(text_of(paragraph))
         for part, text in text_parts(paragraph):
             text, left = text[:left], max(left - len(text), 0)
-            run = self._of_run(next(part.iterancestors(w("r"))), base)
+            run = self._of_run(next(part.iterancestors("{*}r"), paragraph), base)
             votes.append((run, len(text.strip())))
             latin_votes += [(run, 1)] * len(re.findall("[A-Za-z0-9]+", text))
         format_ = commonest(votes)

@@ -69,4 +69,4 @@ def read_table(table: Element, cascade: Cascade) -> tuple[TableLook, Format] | N
 def _weight(border: Element) -> int:
     if border.get(w("val")) in ("nil", "none") or border.get(w("color"), "").upper() == "FFFFFF":
         return 0
-    return max(int(border.get(w("sz"), 0)), _THINNEST)
+    return max(round(float(border.get(w("sz"), 0))), _THINNEST)
