@@ -11,6 +11,16 @@ EACH_SHARE, OVERALL_SHARE = 0.8, 0.95
 FIRST_ROWS = 200  # enough to pass over a continuous feature without sorting all of it
 
 
+def has_discrete_feature(values: Floats) -> bool:
+    """Whether some feature takes only a few values, each of them several times."""
+    return any(map(_is_discrete, values.T))
+
+
+def _is_discrete(column: Floats) -> bool:
+    most = min(MOST_LEVELS, len(column) / 3)
+    return len(np.unique(column[:FIRST_ROWS])) <= most and len(np.unique(column)) <= most
+
+
 def find_levels(values: Floats, labels: Ints) -> Levels | None:
     """None where no discrete feature goes with the clusters, or those are too small to tell."""
     rows = np.flatnonzero(labels != NOISE)
@@ -19,11 +29,9 @@ def find_levels(values: Floats, labels: Ints) -> Levels | None:
         return None
     commonest = {}
     for place, column in enumerate(values.T):
-        if len(np.unique(column[:FIRST_ROWS])) > MOST_LEVELS:
+        if not _is_discrete(column):
             continue
         levels, codes = np.unique(column[rows], return_inverse=True)
-        if len(levels) > min(MOST_LEVELS, len(rows) / 3):
-            continue
         counts = np.zeros((n_clusters, len(levels)), dtype=np.int64)
         np.add.at(counts, (labels[rows], codes), 1)
         most = counts.max(axis=1)

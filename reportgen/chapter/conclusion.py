@@ -6,7 +6,7 @@ from reportgen.chapter import groups, verdict
 from reportgen.chapter.context import Context
 from reportgen.chapter.outcome import main_body, outcome_case
 from reportgen.chapter.parts import Parts, Sentences
-from reportgen.chapter.profiles import has_profiles, say_traits
+from reportgen.chapter.profiles import has_profiles, say_traits, telling_features
 from reportgen.chapter.traits import traits_of
 from reportgen.chapter.validity import level_names
 from reportgen.chapter.voice import percent
@@ -30,6 +30,9 @@ def summary(c: Context) -> Sentences:
     """The opening paragraph."""
     yield c.say(f"{c.method.key}.summary.scope")
     yield c.say(f"{c.method.key}.summary.outcome", outcome_case(c))
+    telling = telling_features(c, SKETCHED_FEATURES)
+    if telling and c.n_features > SKETCHED_FEATURES:
+        yield c.say("summary.contrast", finding=repr(telling), names=c.feature_list(telling))
     yield from _chief_caveats(c, "opening")
     if c.full:
         yield _standing(c, "summary.conclusion")
@@ -83,7 +86,7 @@ def _chief_caveats(c: Context, about: str) -> Sentences:
 def _standing(c: Context, slot: str) -> str:
     standing = verdict.standing(c)
     sentence = c.say(slot, standing)
-    if standing != "fragmented" and c.diagnostics.gaps.borderline:
+    if standing not in ("fragmented", "too_few") and c.diagnostics.gaps.borderline:
         return c.paragraph([sentence, c.say("summary.borderline", about=slot)])
     return sentence
 

@@ -75,7 +75,11 @@ def _membership(c: Context, label: int, size: int) -> str:
         case, members = "members", c.members(label)
         listed = c.listing(members)
         if size > NAMED_MEMBERS:
-            case, listed = "examples", c.word("format.list_separator").join(members[:EXAMPLES])
+            *first, last = members[:EXAMPLES]
+            items = c.word("format.list_separator").join(first)
+            case, listed = "examples", c.word("format.examples", items=items, last=last)
+        elif size == 1 and label != NOISE:
+            case = "single"
     return c.say(
         "profile.noise" if label == NOISE else "profile.cluster",
         case,
@@ -91,8 +95,7 @@ def _membership(c: Context, label: int, size: int) -> str:
 def say_traits(c: Context, slot: str, label: int, traits: Traits, most: int, **values: Any) -> str:
     """The sentence of that slot for a cluster's pattern, naming at `most` features on each side."""
     sides = [[c.features[j].header for j in side[:most]] for side in (traits.high, traits.low)]
-    # Where all features are said to be high or low, the list only gives the most marked.
-    stop = most if traits.pattern in ("all_high", "all_low") else most + 1
+    stop = most if traits.is_general else most + 1  # one more makes the list end "and others"
     return c.say(
         slot,
         traits.pattern,
@@ -128,13 +131,21 @@ def _example(c: Context, label: int, traits: Traits, size: int) -> str:
     )
 
 
+def telling_features(c: Context, most: int) -> list[int]:
+    """The features whose means differ most between the clusters, in that order."""
+    eta = c.diagnostics.profiles.eta_squared if has_profiles(c) else None
+    if eta is None:
+        return []
+    return [j for j in np.argsort(-eta, kind="stable")[:most].tolist() if eta[j] >= NO_EFFECT]
+
+
 @parts.text
 def effect_sizes(c: Context) -> Sentences:
     eta = c.diagnostics.profiles.eta_squared if has_profiles(c) else None
     if eta is None:
         return
-    leading = np.argsort(-eta, kind="stable")[:NAMED_FEATURES].tolist()
-    if eta[leading[0]] < NO_EFFECT:
+    leading = telling_features(c, NAMED_FEATURES)
+    if not leading:
         yield c.say("profile.effects", "none", bound=str(NO_EFFECT))
     elif c.n_features > 1:
         headers = [c.features[j].header for j in leading]
@@ -142,10 +153,9 @@ def effect_sizes(c: Context) -> Sentences:
             c.word("format.with_value", name=c.feature(header), value=index(eta[j]))
             for header, j in zip(headers, leading, strict=True)
         ]
-        case = "all" if len(items) == c.n_features else "leading"
         yield c.say(
             "profile.effects",
-            case,
+            {1: "one", c.n_features: "all"}.get(len(items), "leading"),
             finding=repr(headers),
             ranking=c.listing(items),
             shown=len(items),

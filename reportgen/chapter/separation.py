@@ -7,6 +7,7 @@ import numpy as np
 
 from reportgen.analysis.gaps import Gaps, Pair
 from reportgen.analysis.gaps.results import LEAST_REACH, LEVEL
+from reportgen.analysis.levels import has_discrete_feature
 from reportgen.chapter import verdict
 from reportgen.chapter.context import Context
 from reportgen.chapter.parts import Parts, Sentences
@@ -40,14 +41,17 @@ def separation(c: Context) -> Sentences:
     yield c.say("gaps.rule", level=as_typed(LEVEL))
     if any(pair.reach is not None for pair in gaps.pairs):
         yield c.say("gaps.reach_rule", least=as_typed(LEAST_REACH))
-    yield _evidence(c, _deciding_pair(gaps))
+    if has_discrete_feature(c.dataset.values):
+        yield c.say("gaps.discrete")
+    if verdict.standing(c) != "levels":
+        yield _evidence(c, _deciding_pair(gaps))
     if gaps.borderline:
         yield c.say("gaps.borderline")
 
 
 def _finding(c: Context, gaps: Gaps) -> str:
     if gaps.verdict != "distinct":
-        return c.say("gaps.finding", "no_gap")
+        return c.say("gaps.finding", "too_few" if verdict.standing(c) == "too_few" else "no_gap")
     if all(pair.apart for pair in gaps.pairs):
         tested = [label for (label,) in gaps.groups]
         case = "tested" if gaps.too_small else "all"

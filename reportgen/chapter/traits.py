@@ -14,7 +14,19 @@ LEANING = 0.1
 # Failing that, the spread tells, where the ratio of its SD to the overall one is outside these.
 NARROW, WIDE = 0.75, 1.2
 
-Pattern = Literal["all_high", "all_low", "high", "low", "both", "middle", "wide", "narrow", "none"]
+Pattern = Literal[
+    "highest",  # of three or more clusters, on the average of the standardised features
+    "lowest",
+    "all_high",
+    "all_low",
+    "high",
+    "low",
+    "both",
+    "middle",
+    "wide",
+    "narrow",
+    "none",
+]
 
 
 @dataclass(frozen=True)
@@ -25,8 +37,13 @@ class Traits:
     low: list[int]
 
     @property
+    def is_general(self) -> bool:
+        """Whether all the means lie on one side, so that the features only give the most marked."""
+        return self.pattern in ("highest", "lowest", "all_high", "all_low")
+
+    @property
     def is_about_means(self) -> bool:
-        return self.pattern in ("all_high", "all_low", "high", "low", "both")
+        return self.is_general or self.pattern in ("high", "low", "both")
 
 
 def traits_of(profiles: Profiles, label: int) -> Traits:
@@ -36,12 +53,13 @@ def traits_of(profiles: Profiles, label: int) -> Traits:
     high, low = _from(difference, APART), _from(-difference, APART)
     if high and low:
         return Traits("both", high, low)
-    is_general = len(difference) > 2 and abs(difference).min() >= LEANING
-    is_general = is_general and len(set(np.sign(difference))) == 1
-    if high:
-        return Traits("all_high" if is_general else "high", high, low)
-    if low:
-        return Traits("all_low" if is_general else "low", high, low)
+    if high or low:
+        leaning = difference if high else -difference
+        if len(difference) < 3 or leaning.min() < LEANING:
+            return Traits("high" if high else "low", high, low)
+        if _is_outermost(profiles, label, 1 if high else -1):
+            return Traits("highest" if high else "lowest", high, low)
+        return Traits("all_high" if high else "all_low", high, low)
     if label != NOISE and _is_in_between(profiles, label):
         return Traits("middle", [], [])
     ratio = profiles.sd[label] / profiles.overall_sd
@@ -55,6 +73,12 @@ def _from(values: Floats, least: float) -> list[int]:
     """The places of the values that reach `least`, the largest first."""
     descending = np.argsort(-values.round(9), kind="stable").tolist()
     return [place for place in descending if values[place] >= least]
+
+
+def _is_outermost(profiles: Profiles, label: int, side: int) -> bool:
+    """Whether, of three or more clusters, this one lies farthest to that side overall."""
+    levels = side * profiles.deviation[profiles.labels != NOISE].mean(axis=1)
+    return len(levels) > 2 and int(levels.argmax()) == label
 
 
 def _is_in_between(profiles: Profiles, label: int) -> bool:

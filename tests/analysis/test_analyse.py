@@ -33,14 +33,14 @@ def test_iris_has_every_diagnostic():
     assert found.profiles.mean[0] == pytest.approx([5.006, 3.428, 1.462, 0.246])
     assert found.projection.explained == pytest.approx((0.9246, 0.0531), abs=1e-4)
     assert found.stability.jaccard[0] == 1
-    assert found.uniformity.clumped
+    assert found.gaps.verdict == "distinct"
     assert [trap.key for trap in found.traps] == ["near_duplicates"]
 
 
 def test_all_noise_has_a_profile_but_no_stability():
     found = fit(dataset_of(np.arange(8) ** 2), settings_of(eps=0.001)).diagnostics
     assert found.profiles.labels.tolist() == [-1]
-    assert (found.stability, found.projection, found.groups, found.uniformity) == (None,) * 4
+    assert (found.stability, found.projection, found.groups, found.levels) == (None,) * 4
 
 
 def test_a_tree_needs_neither_scikit_learn_nor_pandas():

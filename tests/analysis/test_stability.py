@@ -40,7 +40,7 @@ def test_repeated_draws_count_and_absent_clusters_are_skipped():
     found = bootstrap(labels, Resampler(np.arange(6), 30, merge_all), seed=0)
     assert {counts.sum() for counts in seen} == {6}
     lone = [counts[5] / 6 for counts in seen if counts[5]]
-    assert len(lone) < 30
+    assert len(lone) < found.resamples == len(seen)
     assert found.jaccard[1] == pytest.approx(np.mean(lone))
 
 

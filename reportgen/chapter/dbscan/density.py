@@ -13,6 +13,12 @@ from reportgen.results import NOISE, Ints
 parts = Parts()
 
 
+@parts.after("summary")
+def silhouette_in_short(c: Context) -> Sentences:
+    if c.silhouette.value is not None:
+        yield c.say("dbscan.summary.silhouette", "with_noise" if c.n_noise else "plain")
+
+
 @parts.after("outcome")
 def kinds_of_point(c: Context) -> Sentences:
     if c.n_clusters:
