@@ -20,7 +20,8 @@ parts = Parts()
 NAMED_FEATURES = 3
 NAMED_MEMBERS, EXAMPLES = 6, 3
 NO_EFFECT = 0.01  # below this η², a ranking of the features would be one of rounding errors
-MOST_FEATURES = 20  # in the table and the figure
+FIGURE_FEATURES = 20
+FEATURE_ROWS = 12  # a longer table would leave a gap at the foot of the page before it
 # The table has a column for each of this many groups, or else for each of this many features.
 GROUP_COLUMNS, FEATURE_COLUMNS = 6, 6
 
@@ -169,7 +170,7 @@ def profile_table(c: Context) -> str | None:
         return None
     profiles, labels = c.diagnostics.profiles, c.shown_with_noise
     groups_are_columns = len(labels) <= GROUP_COLUMNS
-    places = _leading_features(c, MOST_FEATURES if groups_are_columns else FEATURE_COLUMNS)
+    places = _leading_features(c, FEATURE_ROWS if groups_are_columns else FEATURE_COLUMNS)
     lines: list[list[Any]] = [[c.feature_heading(c.features[j]) for j in places]]
     heads: list[str] = c.header("feature" if groups_are_columns else "cluster")
     for label in labels:
@@ -202,7 +203,7 @@ def _has_figure(c: Context) -> bool:
 def profile_figure(c: Context) -> Figure | None:
     if not _has_figure(c):
         return None
-    places, labels = _leading_features(c, MOST_FEATURES), c.shown_with_noise
+    places, labels = _leading_features(c, FIGURE_FEATURES), c.shown_with_noise
     values = c.diagnostics.profiles.deviation[labels][:, places]
     names, scale = [c.features[j].name for j in places], c.word("figure.deviation")
     notes = [c.largest_only("fig-profile"), _fewer_features(c, "fig-profile", len(places))]

@@ -82,6 +82,6 @@ def _is_outermost(profiles: Profiles, label: int, side: int) -> bool:
 
 
 def _is_in_between(profiles: Profiles, label: int) -> bool:
-    """Whether on every feature some cluster lies clearly above this one, and some clearly below."""
-    others = profiles.deviation[profiles.labels != NOISE] - profiles.deviation[label]
+    """Whether on every feature some group, be it the noise, lies clearly above, and some below."""
+    others = profiles.deviation - profiles.deviation[label]
     return bool(((others.max(axis=0) >= LEANING) & (others.min(axis=0) <= -LEANING)).all())

@@ -104,9 +104,11 @@ def sensitivity_table(c: Context) -> str | None:
         return None
     others = [cell for cell in _along_min_samples(c) if cell.min_samples != fit(c).min_samples]
     cells = _along_eps(c) + others
+    decimals = max(len(str(as_typed(cell.eps)).partition(".")[2]) for cell in cells)
+    is_plain = all("e" not in str(as_typed(cell.eps)) for cell in cells)
     rows = [
         [
-            as_typed(cell.eps),
+            fixed(cell.eps, decimals) if is_plain else as_typed(cell.eps),
             cell.min_samples,
             cell.n_clusters,
             percent(cell.noise_ratio),
@@ -134,6 +136,8 @@ def sensitivity_figure(c: Context) -> Figure | None:
     if not c.full:
         return None
     grid = evidence(c).sensitivity
+    if c.n_clusters < 2 and {cell.n_clusters for cell in grid.cells} == {c.n_clusters}:
+        return None  # every cell would be the same
     shape = len(grid.min_samples_values), len(grid.eps_values)
     spec = Heatmap(
         np.reshape([cell.ari for cell in grid.cells], shape),
