@@ -9,7 +9,7 @@ from reportgen.document.package import Package
 from reportgen.document.styles import HEADINGS, Styles
 from reportgen.document.template.labels import HeadingNumber
 from reportgen.document.template.sample import NUMBERED_LEVELS
-from reportgen.document.wordml import Element, W, find, insert, put, value, w
+from reportgen.document.wordml import Element, W, insert, put, put_in_order, value, w
 
 Numbers = Mapping[int, HeadingNumber]  # by level; the chapter's is 1
 
@@ -42,16 +42,16 @@ def number_headings(
         _set_form(level, numbers[first + depth], depth, lead)
         put(styles[name], "pPr/numPr/ilvl", val=depth)
         put(styles[name], "pPr/numPr/numId", val=list_id)
+    # LibreOffice saves a level's properties out of the schema's order.
+    for parent in list(numbering.iter(w("lvl"), w("rPr"))):
+        put_in_order(parent)
 
 
 def _unlink_headings(numbering: Element, styles: Styles) -> None:
     heading_ids = {styles.ids[name] for name in HEADINGS}
     for level in numbering.iter(w("lvl")):
-        style = find(level, "w:pStyle")
-        if style is not None:
-            level.remove(style)
-            if style.get(w("val")) not in heading_ids:
-                insert(level, style)  # LibreOffice saves it out of the schema's order
+        if value(level, "w:pStyle") in heading_ids:
+            etree.strip_elements(level, w("pStyle"))
     for name in HEADINGS:
         styles.remove_numbers(name)
 

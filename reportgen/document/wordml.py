@@ -61,6 +61,14 @@ def insert(parent: Element, child: Element) -> Element:
     return child
 
 
+def put_in_order(parent: Element) -> None:
+    """Sorts an element's children as the schema wants them, and keeps one of each kind."""
+    children = {child.tag: child for child in parent}
+    parent[:] = []
+    for child in children.values():
+        insert(parent, child)
+
+
 def put(parent: Element, path: str, **attributes: object) -> Element:
     """Sets attributes of the element at a path such as `pPr/ind`, making it where it is absent."""
     for name in path.split("/"):

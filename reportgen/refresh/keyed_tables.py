@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from reportgen.refresh.anchors import Anchor, AnchoredText
+from reportgen.refresh.continuations import joint_before, repeated_headers
 from reportgen.refresh.names import NONE, Kind, squeezed
 from reportgen.refresh.ooxml import (
     CELL,
@@ -71,11 +72,19 @@ class Row:
 
 @dataclass(eq=False)
 class KeyedTable:
-    """One generated table, which the student may have split into several."""
+    """One generated table, which may be in several parts."""
 
     slot: str
     tables: list[Element] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)
+    joints: list[Element] = field(default_factory=list)
+    repeats: list[Element] = field(default_factory=list)  # header rows after a joint; not in `rows`
+
+    @property
+    def blocks(self) -> list[Element]:
+        """Its parts and the joints between them, in order."""
+        later = self.tables[0].itersiblings()
+        return [self.tables[0], *(b for b in later if b in self.tables or b in self.joints)]
 
     @property
     def untouched(self) -> bool:
@@ -162,8 +171,13 @@ def read_tables(chapter: AnchoredText) -> tuple[list[KeyedTable], list[Anchor]]:
         ):
             keyed = latest[slot] = KeyedTable(slot)
             found.append(keyed)
+        joint = joint_before(table) if keyed.tables else None
+        if joint is not None:
+            keyed.joints.append(joint)
+            headers_again = repeated_headers(table)
+            keyed.repeats += [r.node for r in rows if r.key is None and r.node in headers_again]
         keyed.tables.append(table)
-        keyed.rows += rows
+        keyed.rows += [row for row in rows if row.node not in keyed.repeats]
     return found, loose
 
 

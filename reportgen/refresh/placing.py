@@ -6,6 +6,7 @@ from itertools import groupby
 from reportgen.messages import Message
 from reportgen.refresh.anchors import Anchor
 from reportgen.refresh.job import Job
+from reportgen.refresh.keyed_tables import read_tables
 from reportgen.refresh.names import Kind
 from reportgen.refresh.ooxml import (
     PPR,
@@ -63,7 +64,13 @@ class _Placer:
     def __init__(self, job: Job) -> None:
         self._job = job
         self._thesis_blocks = job.thesis.blocks()
-        self._blocks = [_Block(*entry) for entry in job.fresh.blocks().items() if entry[1]]
+        # The first part of a table stands for all of it.
+        self._parts = {table.tables[0]: table.blocks for table in read_tables(job.fresh)[0]}
+        later = {part for parts in self._parts.values() for part in parts[1:]}
+        blocks = job.fresh.blocks().items()
+        self._blocks = [
+            _Block(node, found) for node, found in blocks if found and node not in later
+        ]
         self.placed: set[str] = set()
 
     def insert(self) -> None:
@@ -197,7 +204,8 @@ class _Placer:
                 _cut_out(unit)
         for beside, is_after in places:
             beside = self._outside_sentences(beside, is_after)
-            copies = [job.track.mark_inserted(job.copier.block(block.node)) for block in run]
+            nodes = [node for block in run for node in self._parts.get(block.node, [block.node])]
+            copies = [job.track.mark_inserted(job.copier.block(node)) for node in nodes]
             if is_after:
                 put_after(beside, copies)
             else:

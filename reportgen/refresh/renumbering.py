@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from reportgen.messages import Message
 from reportgen.refresh.anchors import AnchoredText
 from reportgen.refresh.bookmarks import Bookmark
+from reportgen.refresh.continuations import joint_before, references_in
 from reportgen.refresh.fields import Field, field_runs, fields_in, spell_out
 from reportgen.refresh.job import Job
 from reportgen.refresh.names import Kind, Name
@@ -19,6 +20,7 @@ from reportgen.refresh.ooxml import (
     NAME,
     RPR,
     SIMPLE_FIELD,
+    TABLE,
     Element,
     P,
     W,
@@ -40,6 +42,12 @@ class _Label:
     name: str
     text: str
     fields: dict[str, Field]
+    leaves: list[Element]
+
+    @property
+    def chapter(self) -> str | None:
+        found = re.search(r"(\d+)[-.\u2011]\d+\)?$", self.text)
+        return found[1] if found else None
 
     @property
     def number(self) -> int | None:
@@ -91,7 +99,7 @@ class Renumbering:
             leaves = _own_leaves(list(filter(self._job.track.remains, bookmark.extent())))
             if text := plain_text(leaves):
                 fields = {field.kind: field for field in fields_in(leaves)}
-                labels[bookmark.start] = _Label(bookmark.start.get(NAME, ""), text, fields)
+                labels[bookmark.start] = _Label(bookmark.start.get(NAME, ""), text, fields, leaves)
         return labels
 
     def _shift(self, labels: list[_Label], added: set[_Label], removed: set[_Label]) -> None:
@@ -103,8 +111,8 @@ class Renumbering:
             number = label.number or 0
             if label in added:
                 shift, last = shift + 1, last + 1
-                if model and "STYLEREF" in label.fields and "STYLEREF" in model.fields:
-                    self._show(label.fields["STYLEREF"], model.fields["STYLEREF"].shown)
+                if model and model.chapter:
+                    self._show_chapter(label, model.chapter)
             else:
                 if number <= highest:
                     shift = 0  # the count starts again, in another chapter
@@ -114,6 +122,14 @@ class Renumbering:
             if label not in removed and last != number:
                 for counter in self._with_second_line(label.fields["SEQ"]):
                     self._show(counter, str(last))
+
+    def _show_chapter(self, label: _Label, chapter: str) -> None:
+        """A new label's chapter is a field, or else a run of its own."""
+        if "STYLEREF" in label.fields:
+            self._show(label.fields["STYLEREF"], chapter)
+        elif label.chapter not in (None, chapter):
+            run = next(leaf for leaf in label.leaves if plain_text([leaf]) == label.chapter)
+            self._swap(Field(leaves=[run]), [text_run(chapter, run.find(RPR))])
 
     def _with_second_line(self, counter: Field) -> list[Field]:
         line = next(paragraph_of(counter.leaves[0]).itersiblings(P), None)
@@ -128,6 +144,7 @@ class Renumbering:
         labels = {label.name: label for label in self._read().values()}
         heirs = {self._stem(name): label for name, label in labels.items()}
         sections = {field.argument: field.shown for _, field in self._references(job.fresh)}
+        in_joints = self._fields_in_joints()
         for name, field in self._all_references():
             is_new = name is not None and name.generation == job.generation
             target = labels.get(field.argument) or heirs.get(self._stem(field.argument))
@@ -136,16 +153,24 @@ class Renumbering:
                     self._swap(field, [text_run(field.shown, _properties(field))])
                 continue
             has_moved = target.name != field.argument
-            if name is None and not has_moved:
+            is_joint = field.leaves[0] in in_joints and target.number is not None
+            if name is None and not has_moved and not is_joint:
                 continue  # the student's own is left to F9
             shown = field.shown
             if "\\r" in field.code:
                 number = sections.get(self._stem(field.argument), shown)
                 if has_other_sections and _chapter(number) == _chapter(shown):
                     shown = number
-            elif is_new or target.text != was.get(field.argument):
+            elif is_new or is_joint or target.text != was.get(field.argument):
                 shown = target.text
             self._show(field, shown, target.name)
+
+    def _fields_in_joints(self) -> set[Element]:
+        """The first run of the reference in each 续表 line."""
+        package = self._job.thesis.package
+        joints = map(joint_before, package.xml(package.main).iter(TABLE))
+        found = (references_in(joint) for joint in joints if joint is not None)
+        return {field.leaves[0] for fields in found for field in fields}
 
     def _all_references(self) -> list[tuple[Name | None, Field]]:
         """The thesis's cross-references, each with its anchor's name unless it is the student's."""

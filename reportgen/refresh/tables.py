@@ -7,7 +7,7 @@ from reportgen.refresh.cell_widths import condense, outgrows, share_that_fits
 from reportgen.refresh.job import Job
 from reportgen.refresh.keyed_tables import HEADER, Cell, KeyedTable, Row, read_tables
 from reportgen.refresh.names import NONE, squeezed
-from reportgen.refresh.ooxml import CELL, ROW, RUN, W, remove
+from reportgen.refresh.ooxml import CELL, ROW, RUN, W, live_leaves, put_after, remove
 from reportgen.refresh.order import in_order
 from reportgen.refresh.rows import RowMaker
 
@@ -41,8 +41,11 @@ def update_tables(job: Job) -> None:
 
 
 def _delete(job: Job, table: KeyedTable) -> None:
-    for row in table.rows:
-        job.track.delete_row(row.node)
+    for node in (*(row.node for row in table.rows), *table.repeats):
+        job.track.delete_row(node)
+    for joint in table.joints:
+        job.track.delete(live_leaves(joint))
+        job.track.delete_if_empty(joint)
 
 
 def _update_anchor(job: Job, old: Anchor, new: Anchor) -> None:
@@ -78,7 +81,7 @@ class _TableUpdate:
         if not self.roster.is_usable and self._table_has_changed():
             has_other_columns |= not set(self.new.columns) <= {None, *old.columns}
         is_replaceable = old.untouched and self.roster.is_usable
-        if is_replaceable and (has_other_columns or self._is_too_narrow()):
+        if is_replaceable and (has_other_columns or self._is_too_narrow() or self._is_recut()):
             self._insert_whole()
             _delete(job, old)
             job.count("table", "replaced")
@@ -88,7 +91,7 @@ class _TableUpdate:
                 self._insert_whole()
                 job.count("table", "inserted")
         else:
-            if has_other_columns:
+            if has_other_columns or (self.renamed and old.repeats):
                 header = self.new.rows[0].text
                 job.comments.ask(old.anchors[0], "columns_changed", _WHOLE, columns=header)
             self._update_rows()
@@ -119,6 +122,16 @@ class _TableUpdate:
                     return True
         return False
 
+    def _is_recut(self) -> bool:
+        """Whether a table that is cut at the ends of pages gets other rows or another header."""
+        old, new = self.old, self.new
+        if not old.joints and not new.joints:
+            return False
+        absent = [row.key for row in new.body if row.key not in old.by_key]
+        arriving = any(key and self.roster.is_new(key) for key in absent)
+        leaving = any(row.key not in new.by_key for row in old.body)
+        return bool(arriving or leaving or self.renamed or self._moved_keys())
+
     def _is_recast(self) -> bool:
         """Whether its first column or most of them are gone, so that little could be updated."""
         return self.old.columns[0] in self.gone or 2 * len(self.gone) > len(self.old.columns)
@@ -133,20 +146,23 @@ class _TableUpdate:
     def _insert_whole(self) -> None:
         """Inserts the report's table after the old one, less the rows and columns that the student
         deleted. Word cannot track a new column within a table."""
-        table = self.job.copier.block(self.new.tables[0])
+        copies = list(map(self.job.copier.block, self.new.blocks))
         dismissed = [
             place
             for place, key in enumerate(self.new.columns)
             if key and key in self.roster and key not in self.old.columns
         ]
-        for node, row in zip(table.findall(ROW), self.new.rows, strict=True):
-            if row.key and row.key in self.roster and row.key not in self.old.by_key:
-                remove(node)
-        for holder in (*table.findall(f"{W}tblGrid"), *table.findall(ROW)):
-            parts = [part for part in holder if part.tag in (CELL, f"{W}gridCol")]
-            for place in dismissed:
-                remove(parts[place])
-        self.old.tables[-1].addnext(self.job.track.mark_inserted(table))
+        keys = {row.node: row.key for row in self.new.rows}
+        for block, copy in zip(self.new.blocks, copies, strict=True):
+            for row, node in zip(block.findall(ROW), copy.findall(ROW), strict=True):
+                key = keys.get(row)
+                if key and key in self.roster and key not in self.old.by_key:
+                    remove(node)
+            for holder in (*copy.findall(f"{W}tblGrid"), *copy.findall(ROW)):
+                parts = [part for part in holder if part.tag in (CELL, f"{W}gridCol")]
+                for place in dismissed:
+                    remove(parts[place])
+        put_after(self.old.tables[-1], list(map(self.job.track.mark_inserted, copies)))
 
     def _update_rows(self) -> None:
         job, old, new = self.job, self.old, self.new

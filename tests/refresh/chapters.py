@@ -95,9 +95,9 @@ def markdown(
     return "\n\n".join(blocks)
 
 
-def render(output, body=None, *, analysis=ANALYSIS, lang="en", chapter=3, **findings):
+def render(output, body=None, *, analysis=ANALYSIS, lang="en", chapter=3, field=True, **findings):
     settings = Writing(
-        lang=lang, chapter=chapter, analysis_id=analysis, layout=Layout(chapter_field=True)
+        lang=lang, chapter=chapter, analysis_id=analysis, layout=Layout(chapter_field=field)
     )
     with TemporaryDirectory() as scratch:
         shade = sum(findings.get("sizes", (40, 30, 20))) % 256

@@ -126,6 +126,9 @@ local function mark(doc)
   -- It opens a paragraph, because LibreOffice drops empty bookmarks from the end of one.
   local copies, wanted = 0, true
   for _, block in ipairs(doc.blocks) do
+    if block.tag == "Div" and block.classes:includes("standard") then
+      block = block.content[1] or block
+    end
     if block.tag == "Header" and block.level <= 2 then
       wanted = true
     elseif wanted and copies < ROSTER_COPIES and is_prose(block) then
