@@ -14,7 +14,7 @@ import tomli_w
 
 from reportgen.errors import Refusal, closest, reason
 from reportgen.messages import Message
-from reportgen.methods import METHODS, AnyMethod
+from reportgen.methods import AUTOMATIC, METHODS, AnyMethod
 from reportgen.options import Choice, Option, flag_of, options_of, values_of
 from reportgen.settings import Examining, Layout, Preparing, Reading, Writing
 
@@ -50,7 +50,7 @@ class Settings:
 
 PARTS = {"preparing": Preparing, "examining": Examining, "reading": Reading, "writing": Writing}
 
-_METHOD = Choice(tuple(METHODS))
+_METHOD = Choice((*METHODS, "auto"))
 OPTIONS = {"method": Option("method", "dbscan", _METHOD, _METHOD.metavar, None, None, typed=True)}
 for _part in (*METHODS.values(), *PARTS.values()):
     OPTIONS.update(options_of(_part))
@@ -186,7 +186,13 @@ def _apply(settings: Settings, changes: dict[str, Any]) -> Settings:
         return part(**{name: values[name] for name in applying})
 
     parts = {name: build(part) for name, part in PARTS.items()}
-    return Settings(build(type(METHODS[values["method"]])), **parts).with_writing(layout=layout)
+    if values["method"] == "auto":
+        method = AUTOMATIC["dbscan"]  # what the rule tries first
+    else:
+        method = build(type(METHODS[values["method"]]))
+    if method not in AUTOMATIC.values():  # the user has changed what the rule had picked
+        method = replace(method, method_auto=False)
+    return Settings(method, **parts).with_writing(layout=layout)
 
 
 def _superseded(settings: Settings, changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -194,6 +200,8 @@ def _superseded(settings: Settings, changes: Mapping[str, Any]) -> dict[str, Any
     values = {
         name: option.default for name, option in OPTIONS.items() if option.instead_of in changes
     }
+    if "method" in changes:
+        values["method_auto"] = False
     if "feature" in changes:
         values["exclude"] = ()
     else:
@@ -209,7 +217,7 @@ def _misfit(name: str, values: Mapping[str, Any]) -> Message | None:
     """Why an option does not apply beside the other values, if it does not."""
     flag, method = flag_of(name), values["method"]
     owners = methods_with(name)
-    if method not in owners:
+    if method not in owners and len(owners) < len(METHODS):
         return Message("options.only_with", option=flag, other="--method", needs=owners, has=method)
     only_with = OPTIONS[name].only_with
     if only_with and values[only_with[0]] != only_with[1]:

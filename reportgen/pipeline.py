@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from reportgen.analysis import analyse
 from reportgen.chapter.compose import Chapter, check_wording, presentation
+from reportgen.chapter.retry import try_again
 from reportgen.chapter.sheets import diagnostic_sheets, labels_sheet, result_sheets, summary_sheet
 from reportgen.chapter.terminal import summary_messages
 from reportgen.config import STORED_PATHS, Settings, stored_form, write_config
@@ -131,7 +132,9 @@ def _write(
     analysis: Analysis, settings: Settings, earlier: Earlier | None, figures: FigureWorker
 ) -> Result:
     dataset = analysis.dataset
+    settings = replace(settings, method=analysis.method)  # the one that `--method auto` picked
     revision = revise(analysis, settings, earlier)
+    retry = try_again(analysis, settings.examining.seed)
 
     _announce(dataset, Message("stage.writing"))
     title, script = presentation(settings.method).file_names(settings)
@@ -144,6 +147,8 @@ def _write(
     messages = summary_messages(chapter, folder.finished, manifest["files"])
     if revision.note:
         messages = [*comparison_messages(revision.note.comparison, short=True), *messages]
+    if retry:
+        messages += retry.messages(folder.finished)
     c, method = chapter.context, chapter.method
     samples, summary = labels_sheet(c, method), summary_sheet(c, method)
     return Result(folder.finished, manifest, dataset.ids, c.labels, messages, samples, summary)

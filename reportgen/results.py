@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from reportgen.messages import Message
 
 if TYPE_CHECKING:
+    from reportgen.analysis.auto import MethodChoice
+    from reportgen.analysis.comparison import MethodComparison
     from reportgen.analysis.components import Components
     from reportgen.analysis.descriptors import Description
     from reportgen.analysis.gaps import Gaps, Verdict
@@ -345,6 +347,7 @@ class Diagnostics:
     gaps: "Gaps"
     traps: tuple[Finding, ...]
     evidence: Any  # the method's own type
+    comparison: "MethodComparison | None"  # None for coordinates, and for a tiny table
 
 
 @dataclass(frozen=True)
@@ -355,6 +358,7 @@ class Analysis:
     clustering: Clustering[Any]
     silhouette: Silhouette
     diagnostics: Diagnostics | None  # None with --brief
+    choice: "MethodChoice | None" = None  # with --method auto
     components: "Components | None" = None  # with --pca
     descriptions: tuple["Description", ...] = ()  # of the --describe columns
     movement: "Movement | None" = None  # of a tracked panel

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from reportgen.analysis.auto import choose_method
+from reportgen.analysis.comparison import compare_methods
 from reportgen.analysis.components import examine_components
 from reportgen.analysis.descriptors import describe_columns
 from reportgen.analysis.gaps import find_gaps
@@ -11,6 +13,7 @@ from reportgen.analysis.profiles import describe
 from reportgen.analysis.projection import project
 from reportgen.analysis.stability import bootstrap
 from reportgen.analysis.traps import find_traps
+from reportgen.geometry.dispersion import dispersion
 from reportgen.geometry.silhouette import silhouette
 from reportgen.methods import AnyMethod
 from reportgen.prepare import prepare
@@ -24,10 +27,15 @@ def analyse(
 ) -> Analysis:
     """Prepares the features and fits the method; then, unless `brief`, examines the result."""
     space = prepare(dataset.values, dataset.feature_names, preparing)
-    clustering = method.fit(space, examining.seed)
+    choice = None
+    if method.method_auto:
+        choice = choose_method(space, examining.seed)
+        method, clustering = choice.method, choice.clustering
+    else:
+        clustering = method.fit(space, examining.seed)
     stop_if_cancelled()
     widths = silhouette(space, clustering.labels, examining.seed)
-    analysis = Analysis(dataset, space, method, clustering, widths, diagnostics=None)
+    analysis = Analysis(dataset, space, method, clustering, widths, diagnostics=None, choice=choice)
     analysis = replace(
         analysis,
         components=examine_components(analysis),
@@ -42,11 +50,14 @@ def metrics(analysis: Analysis) -> dict[str, Score]:
     """The rows of the Metrics sheet, in order."""
     samples, features = analysis.dataset.values.shape
     evidence = analysis.diagnostics.evidence if analysis.diagnostics else None
+    spread = dispersion(analysis.space.points, analysis.clustering.labels)
     return {
         "n_samples": Score(samples),
         "n_features": Score(features),
         "n_clusters": Score(analysis.clustering.n_clusters),
         **analysis.method.metrics(analysis.clustering, analysis.silhouette, evidence),
+        "calinski_harabasz": spread.calinski_harabasz,
+        "davies_bouldin": spread.davies_bouldin,
     }
 
 
@@ -67,4 +78,5 @@ def _diagnose(analysis: Analysis, preparing: Preparing, seed: int) -> Diagnostic
         gaps=find_gaps(space.points, labels, space.order, unrotated),
         traps=find_traps(dataset.values, dataset.feature_names, preparing.normalization != "none"),
         evidence=evidence,
+        comparison=compare_methods(analysis, evidence, seed),
     )

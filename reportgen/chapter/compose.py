@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import or_
 from types import SimpleNamespace
@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 
 from reportgen.chapter import (
+    auto,
+    comparison,
     components,
     conclusion,
     data,
@@ -18,6 +20,7 @@ from reportgen.chapter import (
     descriptors,
     groups,
     hierarchical,
+    kmeans,
     outcome,
     profiles,
     samples,
@@ -32,7 +35,7 @@ from reportgen.chapter.voice import TERMS, as_typed, percent
 from reportgen.config import Settings
 from reportgen.document.escape import escape
 from reportgen.errors import Refusal
-from reportgen.methods import AnyMethod, Dbscan, Hierarchical
+from reportgen.methods import AnyMethod, Dbscan, Hierarchical, KMeans
 from reportgen.progress import notify
 from reportgen.results import Analysis, Ints
 from reportgen.wording.phrases import Phrases
@@ -42,6 +45,7 @@ from reportgen.wording.values import Markdown, keyed
 
 # The modules whose parts any method's chapter may hold. Sheets and advice follow this order.
 SHARED = (
+    auto,
     data,
     skew,
     components,
@@ -53,6 +57,7 @@ SHARED = (
     groups,
     separation,
     validity,
+    comparison,
     conclusion,
 )
 SHARED_PARTS: Parts = reduce(or_, (module.parts for module in SHARED))
@@ -81,6 +86,7 @@ FUNCTIONS = ("title", "say", "word", "paragraph", "section", "extra_sections")
 PRESENTATIONS: Mapping[type[AnyMethod], Presentation] = {
     Dbscan: dbscan.PRESENTATION,
     Hierarchical: hierarchical.PRESENTATION,
+    KMeans: kmeans.PRESENTATION,
 }
 
 
@@ -148,6 +154,7 @@ class Chapter:
         """`numbers` gives each label the number that readers see. By default they go by size."""
         if numbers is None:
             numbers = analysis.clustering.numbers
+        settings = replace(settings, method=analysis.method)
         method = presentation(settings.method)
         c = Context(analysis, settings, method, np.asarray(numbers, dtype=np.int64))
         live = {**SHARED_LIVE, **method.live}

@@ -134,6 +134,7 @@ def _parameters(c: Context, method: Presentation) -> Table:
     logged = [c.dataset.feature_names[column] for column in logged_columns(c.analysis.space)]
     values = {
         "method": settings.method.name,
+        "method_auto": 1 if c.analysis.choice else None,
         **c.clustering.parameters,
         "metric": settings.preparing.metric,
         "p": settings.preparing.p if settings.preparing.metric == "minkowski" else None,

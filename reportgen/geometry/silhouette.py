@@ -26,7 +26,7 @@ SHARED_SAMPLE_ROWS = 1_000
 
 
 def silhouette(space: Space, labels: Ints, seed: int) -> Silhouette:
-    if reason := _why_none(labels):
+    if reason := why_no_score(labels):
         return Silhouette(Score(None, reason))
     clustered = labels != NOISE
     points, labels = working_points(space.points[clustered], space.order), labels[clustered]
@@ -47,7 +47,7 @@ def silhouettes(
     Above SHARED_EXACT_ROWS rows and unless `exact`, each is estimated from SHARED_SAMPLE_ROWS of
     its clustered rows.
     """
-    reasons = [_why_none(labels) for labels in partitions]
+    reasons = [why_no_score(labels) for labels in partitions]
     scored = [labels for labels, reason in zip(partitions, reasons, strict=True) if not reason]
     scores = []
     if scored:
@@ -63,7 +63,8 @@ def silhouettes(
     return [Score(None, reason) if reason else scores.pop(0) for reason in reasons]
 
 
-def _why_none(labels: Ints) -> str | None:
+def why_no_score(labels: Ints) -> str | None:
+    """Why no index can compare these clusters with each other, if none can."""
     clusters = int(labels.max()) + 1
     if clusters < 2:
         return "one_cluster" if clusters else "no_clusters"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 from reportgen.errors import Refusal
 from reportgen.messages import Message
-from reportgen.options import whole
+from reportgen.options import Switch, option, whole
 
 if TYPE_CHECKING:
     from reportgen.results import (
@@ -38,6 +38,10 @@ class Method(ABC, Generic[Fit, Evidence]):
 
     name: ClassVar[str]  # as `--method` takes it
     distances: ClassVar[tuple[str, ...]] = ()  # its options that are distances between points
+
+    # Set where `--method auto` picked this method. An analysis applies the rule again, so that
+    # corrected data may get another.
+    method_auto: bool = option(False, Switch(), typed=False)
 
     @abstractmethod
     def fit(self, space: Space, seed: int) -> Clustering[Fit]:
@@ -74,4 +78,4 @@ class Method(ABC, Generic[Fit, Evidence]):
     def resolved(self, clustering: Clustering[Fit]) -> Self:
         """This method with the values that `auto` stood for."""
         chosen: dict[str, Any] = dict(clustering.parameters)
-        return replace(self, **chosen)
+        return replace(self, method_auto=False, **chosen)

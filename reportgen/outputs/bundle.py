@@ -19,6 +19,7 @@ DISTRIBUTIONS = {
     "python_calamine": "python-calamine",
     "scipy": "scipy",
     "sklearn": "scikit-learn",
+    "threadpoolctl": "threadpoolctl",
     "xlsxwriter": "xlsxwriter",
 }
 ONE_LINE = 80

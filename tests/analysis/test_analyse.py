@@ -21,6 +21,8 @@ def test_the_metrics_of_a_tree():
         ("silhouette", pytest.approx((6 / 8 + 4 / 6) / 2)),
         ("cophenetic", pytest.approx((25 / 31) ** 0.5)),
         ("top_height", 5),
+        ("calinski_harabasz", pytest.approx(49 / (4 / 2))),
+        ("davies_bouldin", pytest.approx(2 / 7)),
     ]
 
 
@@ -43,7 +45,7 @@ def test_all_noise_has_a_profile_but_no_stability():
     assert (found.stability, found.projection, found.groups, found.levels) == (None,) * 4
 
 
-def test_a_tree_needs_neither_scikit_learn_nor_pandas():
+def test_a_brief_tree_needs_neither_scikit_learn_nor_pandas():
     script = (
         "import sys, numpy as np\n"
         "from reportgen.analysis import analyse\n"
@@ -52,7 +54,7 @@ def test_a_tree_needs_neither_scikit_learn_nor_pandas():
         "from reportgen.settings import Examining, Preparing\n"
         "values = np.random.default_rng(0).random((30, 3))\n"
         "dataset = Dataset(None, (), None, [], 'abc', values)\n"
-        "analyse(dataset, Hierarchical(), Preparing(), Examining())\n"
+        "analyse(dataset, Hierarchical(), Preparing(), Examining(brief=True))\n"
         "print({'sklearn', 'pandas', 'numba', 'matplotlib'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

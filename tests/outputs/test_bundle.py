@@ -94,7 +94,7 @@ def test_it_runs_from_anywhere_after_a_move_on_an_ascii_console(tmp_path):
     assert (folder / "repro_inputs" / path.name).read_bytes() == path.read_bytes()
     script = (folder / SCRIPT).read_text("utf-8")
     assert "reportgen" not in script and str(tmp_path) not in script
-    assert len(script.splitlines()) < 110
+    assert len(script.splitlines()) < 125
     path.unlink()
     moved = shutil.move(folder, tmp_path / "结果 (copy)")
     done = subprocess.run(

@@ -45,6 +45,6 @@ def _automatic_eps(c: Context) -> Message | None:
     suggestion = evidence(c).suggestion if c.full else fit(c).choice
     if suggestion is None:
         return Message("advice.dbscan.try_auto", mend=[("eps", "auto")])
-    if suggestion.eps == fit(c).eps:
+    if suggestion.eps == fit(c).eps or not suggestion.found_structure:
         return None
     return Message("advice.dbscan.try_eps", mend=[("eps", suggestion.eps)])

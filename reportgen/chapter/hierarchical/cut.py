@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from reportgen.chapter import verdict
+from reportgen.chapter import counts, verdict
 from reportgen.chapter.context import SMALL_TABLE, Context
 from reportgen.chapter.hierarchical.facts import cut_kind, fit, height, typed
 from reportgen.chapter.parts import Figure, Parts, Sentences
-from reportgen.chapter.voice import as_typed, score_cell
+from reportgen.chapter.voice import as_typed
 from reportgen.outputs.figures.specs import Dendrogram, Level
 
 parts = Parts()
@@ -39,7 +39,7 @@ def linkage_symbols(c: Context) -> Sentences:
 @parts.text
 def parameters(c: Context) -> Sentences:
     yield c.say("tree.caveat.linkage", typed(c).linkage)
-    kind, tree = cut_kind(c), fit(c)
+    kind, tree, search = cut_kind(c), fit(c), counts.search_of(c)
     if kind == "height":
         yield c.say("tree.cut", kind, height=as_typed(typed(c).height or 0))
         if tree.cut_on_merge:
@@ -47,26 +47,12 @@ def parameters(c: Context) -> Sentences:
         return
     if kind == "count":
         yield c.say("tree.cut", kind)
-    elif not has_candidates(c):
+    elif search is None:
         yield c.say("tree.cut", "only_count")
     else:
-        fewest, most = tree.candidates[0].n_clusters, tree.candidates[-1].n_clusters
-        yield c.say("tree.cut", kind, fewest=fewest, most=most)
+        yield counts.near_tie(c) or c.say("tree.cut", kind, **counts.count_range(search))
     if tree.cut_on_tie:
         yield c.say("tree.cut_on_tie")
-
-
-def has_candidates(c: Context) -> bool:
-    return len(fit(c).candidates) > 1
-
-
-@parts.table
-def candidates_table(c: Context) -> str | None:
-    if not has_candidates(c):
-        return None
-    rows = [[each.n_clusters, score_cell(each.silhouette)] for each in fit(c).candidates]
-    header = c.header("n_clusters", "silhouette")
-    return c.table("candidates", "caption.candidates", header, rows, text_columns=())
 
 
 def _leaves(c: Context) -> int:

@@ -39,13 +39,6 @@ def diagnostic_sheets(c: Context) -> Iterator[Table]:
         Column("count", "integer", merges[:, 3].astype(int)),
         Column("n_clusters", "integer", c.n_samples - steps),
     )
-    candidates = fit(c).candidates
-    if candidates:
-        yield sheet(
-            "Candidates",
-            Column("n_clusters", "integer", [each.n_clusters for each in candidates]),
-            *silhouette_columns([each.silhouette for each in candidates]),
-        )
     trials = evidence(c).trials
     yield sheet(
         "Linkages",

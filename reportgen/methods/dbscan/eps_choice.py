@@ -13,12 +13,11 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen.geometry.agreement import adjusted_rand
-from reportgen.geometry.distance import metric_arguments, pairwise
-from reportgen.geometry.index import TREE_FEATURES
 from reportgen.messages import Message
 from reportgen.methods.dbscan.findings import EpsChoice
 from reportgen.methods.dbscan.fragments import count_fragments, feature_steps, is_shattered
 from reportgen.methods.dbscan.labelling import Labeller
+from reportgen.methods.dbscan.reference import hdbscan
 from reportgen.methods.dbscan.workspace import Workspace
 from reportgen.progress import ticker
 from reportgen.results import Floats, Ints
@@ -62,7 +61,7 @@ def choose_eps(workspace: Workspace) -> EpsChoice | None:
     step = float(workspace.in_user_units(feature_steps(sites.points[sample])).max())
     least = ABOVE_STEP * step
     sample_size = len(sample) if len(sample) < len(workspace.points) else None
-    size = _least_cluster_size(len(sample), workspace.min_samples)
+    size = least_cluster_size(len(sample), workspace.min_samples)
     if size and (references := _references(sites.points[sample], sites.order, size)):
         top = max(float(curve[-1]), float(workspace.in_user_units(table.distances[1]).max()))
         grid = _spread(max(float(curve[len(curve) // 20]), least), 2 * max(top, least), GRID_SIZE)
@@ -84,7 +83,7 @@ def knee(curve: Floats) -> float:
     return float(curve[np.argmax(np.linspace(curve[0], curve[-1], len(curve)) - curve)])
 
 
-def _least_cluster_size(rows: int, min_samples: int) -> int | None:
+def least_cluster_size(rows: int, min_samples: int) -> int | None:
     """None where the rows cannot hold two such clusters."""
     size = max(2, min(min_samples, LEAST_CLUSTER_SIZE), round(MIN_CLUSTER_SHARE * rows))
     return size if rows >= 2 * size else None
@@ -92,22 +91,8 @@ def _least_cluster_size(rows: int, min_samples: int) -> int | None:
 
 def _references(points: Floats, order: float, size: int) -> list[Ints]:
     """HDBSCAN's partitions, where they have two clusters or more."""
-    from sklearn.cluster import HDBSCAN
-
-    params = metric_arguments(order)
-    metric, algorithm = params.pop("metric"), "kd_tree"
-    if points.shape[1] > TREE_FEATURES or metric == "minkowski":
-        # These distances are slow, and the tree's route computes each many times.
-        points, metric, algorithm = pairwise(points, points, order), "precomputed", "brute"
     partitions = (
-        HDBSCAN(
-            min_cluster_size=size,
-            min_samples=smoothing,
-            metric=metric,
-            metric_params=params,
-            algorithm=algorithm,
-            copy=True,
-        ).fit_predict(points)
+        hdbscan(points, order, size, smoothing)
         for smoothing in {min(size, value) for value in REFERENCE_MIN_SAMPLES}
     )
     return [labels for labels in partitions if labels.max() >= 1]

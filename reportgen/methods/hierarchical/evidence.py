@@ -1,11 +1,14 @@
 """The comparison of the linkages, and the refit behind the stability analysis."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from reportgen.geometry.agreement import adjusted_rand
+from reportgen.geometry.partitions import sample_rows
 from reportgen.geometry.silhouette import silhouette as silhouette_of
+from reportgen.methods.counts import CountSearch, search_around
 from reportgen.methods.hierarchical import LINKAGES
 from reportgen.methods.hierarchical.cophenetic import cophenetic_correlation
 from reportgen.methods.hierarchical.findings import LinkageTrial, TreeEvidence, TreeFit
@@ -24,13 +27,18 @@ FRAGMENT_SHARE = 0.1  # at most, in each of its others
 def examine(
     space: Space, clustering: Clustering[TreeFit], silhouette: Silhouette, chosen: str, seed: int
 ) -> TreeEvidence:
+    """The scores of other numbers of clusters, and the results of the other linkages."""
+    fit = clustering.details
+    search = fit.search or CountSearch(
+        search_around(space, partial(cut, fit.merges), clustering.n_clusters, seed)
+    )
     rows, reported = _sample(clustering.labels, COMPARISON_ROWS, seed)
     is_sample = len(rows) < len(space.points)
     space = replace(space, points=space.points[rows])
 
     def trial(linkage: str) -> LinkageTrial:
         # The chosen linkage is not grown again: its row describes the reported result.
-        labels, cophenetic = reported, clustering.details.cophenetic
+        labels, cophenetic = reported, fit.cophenetic
         if linkage != chosen:
             merges = grow(space, linkage)
             labels = cut(merges, int(reported.max()) + 1)
@@ -45,7 +53,8 @@ def examine(
     most_even = min(int(other.sizes[0]) for other in trials.values())
     single = trials["single"]
     trials["single"] = replace(single, chained=_has_chained(single.sizes, most_even))
-    return TreeEvidence(tuple(trials.values()), len(rows) if is_sample else None)
+    sample_size = len(rows) if is_sample else None
+    return TreeEvidence(tuple(trials.values()), search, sample_size)
 
 
 def resampler(space: Space, clustering: Clustering[TreeFit], linkage: str, seed: int) -> Resampler:
@@ -83,7 +92,5 @@ def _has_chained(sizes: Ints, most_even: int) -> bool:
 
 def _sample(labels: Ints, most: int, seed: int) -> tuple[Ints, Ints]:
     """At most so many rows, and their labels, renumbered past any cluster that was not drawn."""
-    if len(labels) <= most:
-        return np.arange(len(labels)), labels
-    rows = np.sort(np.random.default_rng(seed).choice(len(labels), most, replace=False))
+    rows = sample_rows(len(labels), most, seed)
     return rows, np.unique(labels[rows], return_inverse=True)[1]

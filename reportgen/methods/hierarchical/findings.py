@@ -2,13 +2,8 @@
 
 from dataclasses import dataclass
 
+from reportgen.methods.counts import CountSearch
 from reportgen.results import Floats, Ints, Score
-
-
-@dataclass(frozen=True)
-class Candidate:
-    n_clusters: int
-    silhouette: Score
 
 
 @dataclass(frozen=True)
@@ -18,7 +13,7 @@ class TreeFit:
     # and the first not made. None where a count of one cluster leaves no merge above it.
     cut_height: float | None
     cut_on_tie: bool  # the last merge made and the first not made have the same height
-    candidates: tuple[Candidate, ...]  # with --clusters auto, else empty
+    search: CountSearch | None  # set with --clusters auto
     cophenetic: Score  # reason for no value: `undefined`
     computed_by: str = "scipy"  # or `reportgen`: see `tree.package_for`
     cut_on_merge: bool = False  # a merge lies at exactly the height typed, and was made
@@ -39,4 +34,5 @@ class LinkageTrial:
 @dataclass(frozen=True)
 class TreeEvidence:
     trials: tuple[LinkageTrial, ...]  # the chosen linkage included; Ward only if Euclidean
+    search: CountSearch  # the one that chose the count, or else one around the count used
     sample_size: int | None = None  # set where the comparison used a sample of the rows

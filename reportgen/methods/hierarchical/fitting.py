@@ -1,20 +1,20 @@
 """The reported fit: one tree, cut by a count, by a height or by the best silhouette."""
 
+from functools import partial
+
 import numpy as np
 
 from reportgen.errors import Refusal
 from reportgen.geometry.distance import widened
-from reportgen.geometry.silhouette import silhouettes
 from reportgen.messages import Message
+from reportgen.methods.counts import CountSearch, check_count, search_for_best
 from reportgen.methods.hierarchical import Hierarchical
 from reportgen.methods.hierarchical.cophenetic import cophenetic_correlation
-from reportgen.methods.hierarchical.findings import Candidate, TreeFit
+from reportgen.methods.hierarchical.findings import TreeFit
 from reportgen.methods.hierarchical.tree import MAX_ROWS, cut, grow, package_for
 from reportgen.progress import announce
-from reportgen.results import Clustering, Floats, Space
+from reportgen.results import Clustering, Space
 
-AUTO_MOST_CLUSTERS = 10
-SILHOUETTE_TIE = 1e-12
 SLOW_ROWS = 10_000
 
 
@@ -26,7 +26,7 @@ def fit(space: Space, method: Hierarchical, seed: int) -> Clustering[TreeFit]:
     merges = grow(space, method.linkage)
     heights = merges[:, 2]
 
-    candidates: tuple[Candidate, ...] = ()
+    search = None
     cut_height, on_tie, on_merge = method.height, False, False
     if cut_height is not None:
         made = int(np.count_nonzero(heights <= widened(cut_height, space)))
@@ -34,8 +34,8 @@ def fit(space: Space, method: Hierarchical, seed: int) -> Clustering[TreeFit]:
         on_merge = made > 0 and cut_height <= widened(heights[made - 1], space)
     else:
         if method.clusters == "auto":
-            candidates = _candidates(space, merges, seed)
-            n_clusters = _best(candidates)
+            search = CountSearch(search_for_best(space, partial(cut, merges), seed))
+            n_clusters = search.chosen.n_clusters
         else:
             n_clusters = method.clusters
         made = rows - n_clusters
@@ -51,7 +51,7 @@ def fit(space: Space, method: Hierarchical, seed: int) -> Clustering[TreeFit]:
         merges=merges,
         cut_height=cut_height,
         cut_on_tie=on_tie,
-        candidates=candidates,
+        search=search,
         cophenetic=cophenetic_correlation(space, merges),
         computed_by=package_for(rows, method.linkage),
         cut_on_merge=on_merge,
@@ -65,22 +65,5 @@ def _check(space: Space, method: Hierarchical) -> None:
         raise Refusal(Message("methods.ward_needs_euclidean"))
     if rows > MAX_ROWS:
         raise Refusal(Message("methods.tree_too_large", most=MAX_ROWS, rows=rows))
-    if method.height is not None:
-        return
-    if method.clusters == "auto":
-        if rows < 3:
-            raise Refusal(Message("methods.too_few_to_choose"))
-    elif method.clusters > rows:
-        raise Refusal(Message("methods.too_many_clusters", clusters=method.clusters, rows=rows))
-
-
-def _candidates(space: Space, merges: Floats, seed: int) -> tuple[Candidate, ...]:
-    counts = range(2, min(AUTO_MOST_CLUSTERS, len(merges)) + 1)
-    partitions = [cut(merges, count) for count in counts]
-    scores = silhouettes(space.points, space.order, partitions, seed, exact=True)
-    return tuple(map(Candidate, counts, scores))
-
-
-def _best(candidates: tuple[Candidate, ...]) -> int:
-    values = np.array([candidate.silhouette.value for candidate in candidates], dtype=float)
-    return candidates[int(np.argmax(values >= values.max() - SILHOUETTE_TIE))].n_clusters
+    if method.height is None:
+        check_count(method.clusters, rows)

@@ -8,6 +8,7 @@ import numpy as np
 
 from reportgen.errors import ReportgenError
 from reportgen.geometry.distance import metric_arguments, working_shift
+from reportgen.geometry.partitions import by_first_row
 from reportgen.messages import Message
 from reportgen.methods.hierarchical.chain import chain_merges, linkage_matrix
 from reportgen.progress import ticker
@@ -73,5 +74,4 @@ def cut(merges: Floats, n_clusters: int) -> Ints:
     # Each pass doubles the distance climbed, so a chain of n merges takes log n passes.
     while not np.array_equal(higher := top[top], top):
         top = higher
-    _, first_rows, inverse = np.unique(top[:rows], return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(first_rows))[inverse]
+    return by_first_row(top[:rows])

@@ -136,8 +136,8 @@ def test_auto_takes_the_best_silhouette():
     values = make_blobs(80, centers=[(0, 0), (9, 0), (0, 9), (9, 9)], random_state=0)[0]
     result = fit(values)
     assert result.parameters["clusters"] == 4
-    assert [each.n_clusters for each in result.details.candidates] == list(range(2, 11))
-    for each in result.details.candidates:
+    assert [each.n_clusters for each in result.details.search.candidates] == list(range(2, 11))
+    for each in result.details.search.candidates:
         labels = AgglomerativeClustering(each.n_clusters).fit_predict(values)
         assert each.silhouette.value == pytest.approx(silhouette_score(values, labels))
 
@@ -145,13 +145,13 @@ def test_auto_takes_the_best_silhouette():
 def test_the_candidates_of_a_large_table_are_exact():
     values = make_blobs(3_100, centers=[(0, 0), (9, 0), (0, 9)], random_state=0)[0]
     result = fit(values)
-    chosen = result.details.candidates[result.n_clusters - 2].silhouette
+    chosen = result.details.search.candidates[result.n_clusters - 2].silhouette
     assert chosen.value == pytest.approx(silhouette_score(values, result.labels), abs=1e-9)
 
 
 def test_auto_takes_the_smaller_count_on_a_tie():
     result = fit(np.eye(5), linkage="single")  # all distances are equal, so every silhouette is 0
-    assert [each.n_clusters for each in result.details.candidates] == [2, 3, 4]
+    assert [each.n_clusters for each in result.details.search.candidates] == [2, 3, 4]
     assert result.n_clusters == 2
     assert result.details.cophenetic.reason == "undefined"
 

@@ -1,0 +1,66 @@
+"""The rule behind `--method auto`.
+
+DBSCAN is tried first, with `--eps auto`, since it can follow clusters of any shape. It is kept if
+the table is not small, it finds density structure, and its clusters are usable. Otherwise k-means
+divides the samples. K-means is also taken where its own clusters all stand apart, and DBSCAN shows
+no more separate groups: DBSCAN tends to fray round clusters, or to join those that touch.
+"""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from reportgen.analysis.gaps import find_gaps
+from reportgen.errors import Refusal
+from reportgen.messages import Message
+from reportgen.methods import AUTOMATIC, AnyMethod
+from reportgen.methods.dbscan.findings import DbscanFit
+from reportgen.methods.usable import MOST_NOISE, is_usable
+from reportgen.results import Clustering, Space
+
+# Fewer rows say little about density: among 31 provinces, DBSCAN calls the five richest noise.
+DENSITY_ROWS = 50
+
+# The first four are what may be wrong with DBSCAN's result, in the order that the rule asks.
+Reason = Literal["few_rows", "no_structure", "much_noise", "one_body", "kmeans_apart", "dense"]
+
+
+@dataclass(frozen=True)
+class MethodChoice:
+    method: AnyMethod
+    reason: Reason  # `dense` alone keeps DBSCAN
+    fits: dict[str, Clustering[Any]]  # of both methods, by name
+
+    @property
+    def clustering(self) -> Clustering[Any]:
+        return self.fits[self.method.name]
+
+
+def choose_method(space: Space, seed: int) -> MethodChoice:
+    """Fits both methods, and applies the rule."""
+    if space.order != 2:
+        raise Refusal(Message("auto.needs_euclidean", mend=[("metric", "euclidean")]))
+    if len(space.points) < 3:
+        raise Refusal(Message("auto.too_few_rows"))
+    fits = {name: method.fit(space, seed) for name, method in AUTOMATIC.items()}
+    reason = _reason(space, fits["dbscan"], fits["kmeans"])
+    return MethodChoice(AUTOMATIC["dbscan" if reason == "dense" else "kmeans"], reason, fits)
+
+
+def _reason(space: Space, dbscan: Clustering[DbscanFit], kmeans: Clustering[Any]) -> Reason:
+    choice = dbscan.details.choice
+    if len(dbscan.labels) < DENSITY_ROWS:
+        return "few_rows"
+    if choice is None or not choice.found_structure:
+        return "no_structure"
+    if dbscan.n_noise > MOST_NOISE * len(dbscan.labels):
+        return "much_noise"
+    if not is_usable(dbscan.sizes):
+        return "one_body"
+
+    def separate_groups(clustering: Clustering[Any]) -> int:
+        return len(find_gaps(space.points, clustering.labels, space.order).groups)
+
+    is_apart = is_usable(kmeans.sizes) and separate_groups(kmeans) == kmeans.n_clusters
+    if is_apart and separate_groups(dbscan) <= kmeans.n_clusters:
+        return "kmeans_apart"
+    return "dense"

@@ -1,0 +1,154 @@
+"""The reported fit beside DBSCAN, k-means, Ward and HDBSCAN, on the same prepared data.
+
+It is a diagnostic: none of the other fits changes the reported one. A large table is compared on
+a seeded sample, to which the other methods are fitted, and the reported labels are restricted.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from reportgen.analysis.groups import compare_groups
+from reportgen.geometry.agreement import adjusted_rand
+from reportgen.geometry.dispersion import Dispersion, dispersion
+from reportgen.geometry.distance import working_points
+from reportgen.geometry.partitions import by_first_row, sample_rows
+from reportgen.geometry.silhouette import silhouettes
+from reportgen.methods import Dbscan, Hierarchical, KMeans, counts
+from reportgen.methods.dbscan.eps_choice import LEAST_CLUSTER_SIZE, least_cluster_size
+from reportgen.methods.dbscan.findings import DbscanEvidence
+from reportgen.methods.dbscan.reference import hdbscan
+from reportgen.methods.hierarchical.tree import cut, grow
+from reportgen.methods.kmeans.lloyd import kmeans_labels
+from reportgen.progress import stop_if_cancelled
+from reportgen.results import NOISE, Analysis, Ints, Score, Space
+
+LEAST_ROWS = 10  # two clusters of DBSCAN's usual min_samples
+WHOLE_ROWS, SAMPLE_ROWS = 2_000, 1_000  # a table above the first is sampled down to the second
+
+
+@dataclass(frozen=True)
+class Fit:
+    """One method's partition of the compared rows."""
+
+    method: str  # `dbscan`, `kmeans`, `hierarchical`, `ward` or `hdbscan`
+    parameters: Mapping[str, float | int | str]
+    labels: Ints
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A fit and its scores. The indices leave noise out; the agreements count it as a class."""
+
+    fit: Fit
+    silhouette: Score
+    dispersion: Dispersion
+    ari: float  # against the reported partition
+    group_ari: Score | None  # against --group
+
+    @property
+    def sizes(self) -> Ints:
+        return np.bincount(self.fit.labels[self.fit.labels != NOISE])
+
+    @property
+    def clustered_share(self) -> float:
+        return float(np.mean(self.fit.labels != NOISE))
+
+
+@dataclass(frozen=True)
+class MethodComparison:
+    rows: Ints
+    sample_size: int | None  # set where `rows` are a sample
+    entries: tuple[Entry, ...]  # the reported fit first
+    # Whether k-means and Ward took the reported number of clusters, or their best silhouette's.
+    has_same_count: bool
+
+
+def compare_methods(analysis: Analysis, evidence: object, seed: int) -> MethodComparison | None:
+    """None for coordinates and for a tiny table. `evidence` is the reported method's own."""
+    dataset, total = analysis.dataset, len(analysis.space.points)
+    if dataset.are_coordinates or total < LEAST_ROWS:
+        return None
+    rows = sample_rows(total, total if total <= WHOLE_ROWS else SAMPLE_ROWS, seed)
+    space = replace(analysis.space, points=analysis.space.points[rows])
+    method, clustering = analysis.method, analysis.clustering
+    reported = Fit(method.name, clustering.parameters, clustering.labels[rows])
+    if len(rows) < total:
+        reported = replace(reported, labels=by_first_row(reported.labels))
+
+    count: int | None = int(reported.labels.max()) + 1
+    if count not in range(2, min(counts.MOST + 1, len(rows))):
+        count = None
+    is_ward = isinstance(method, Hierarchical) and method.linkage == "ward"
+    others = [
+        _dbscan(analysis, evidence, space, seed),
+        None if isinstance(method, KMeans) else _kmeans(space, count, seed),
+        None if is_ward else _ward(space, count, seed),
+        _hdbscan(space),
+    ]
+    groups = None if dataset.groups is None else [dataset.groups[row] for row in rows.tolist()]
+    entries = _scored(space, [reported, *filter(None, others)], groups, seed)
+    return MethodComparison(rows, len(rows) if len(rows) < total else None, entries, bool(count))
+
+
+def _dbscan(analysis: Analysis, evidence: object, space: Space, seed: int) -> Fit | None:
+    """DBSCAN with `--eps auto`, unless that is the reported fit. No eps is chosen twice."""
+    is_whole = len(space.points) == len(analysis.space.points)
+    method = Dbscan(eps="auto")
+    if isinstance(evidence, DbscanEvidence):
+        used, suggestion = analysis.clustering.details, evidence.suggestion
+        if suggestion is None or suggestion.eps == used.eps:
+            return None
+        if is_whole:
+            method = Dbscan(eps=suggestion.eps, min_samples=used.min_samples)
+    if analysis.choice and is_whole:
+        clustering = analysis.choice.fits["dbscan"]
+    else:
+        clustering = method.fit(space, seed)
+    return Fit("dbscan", clustering.parameters, clustering.labels)
+
+
+def _kmeans(space: Space, count: int | None, seed: int) -> Fit | None:
+    return _by_count("kmeans", space, lambda k: kmeans_labels(space.points, k, seed), count, seed)
+
+
+def _ward(space: Space, count: int | None, seed: int) -> Fit | None:
+    merges = grow(replace(space, order=2), "ward")
+    return _by_count("ward", space, lambda k: cut(merges, k), count, seed)
+
+
+def _by_count(
+    method: str, space: Space, partition: counts.Partition, count: int | None, seed: int
+) -> Fit | None:
+    stop_if_cancelled()
+    if count is None:
+        candidates = counts.search_around(space, partition, 2, seed)
+        count = counts.best_of(candidates).n_clusters if candidates else 1
+    labels = partition(count)
+    return None if labels is None else Fit(method, {"clusters": count}, labels)
+
+
+def _hdbscan(space: Space) -> Fit:
+    """As the eps rule runs it, but with one min_samples."""
+    size = least_cluster_size(len(space.points), LEAST_CLUSTER_SIZE) or LEAST_CLUSTER_SIZE
+    labels = hdbscan(
+        working_points(space.points, space.order), space.order, size, LEAST_CLUSTER_SIZE
+    )
+    return Fit("hdbscan", {"min_cluster_size": size, "min_samples": LEAST_CLUSTER_SIZE}, labels)
+
+
+def _scored(
+    space: Space, fits: Sequence[Fit], groups: Sequence[str] | None, seed: int
+) -> tuple[Entry, ...]:
+    widths = silhouettes(space.points, space.order, [fit.labels for fit in fits], seed)
+    return tuple(
+        Entry(
+            fit,
+            width,
+            dispersion(space.points, fit.labels),
+            adjusted_rand(fits[0].labels, fit.labels),
+            None if groups is None else compare_groups(fit.labels, groups).ari,
+        )
+        for fit, width in zip(fits, widths, strict=True)
+    )

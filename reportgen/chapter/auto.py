@@ -1,0 +1,35 @@
+"""With `--method auto`: the rule that picked the method, and what it found."""
+
+from collections.abc import Iterator
+
+from reportgen.analysis.auto import DENSITY_ROWS
+from reportgen.chapter.context import Context
+from reportgen.chapter.parts import Parts, Sentences
+from reportgen.chapter.voice import percent
+from reportgen.messages import Message
+from reportgen.methods import usable
+
+parts = Parts()
+
+
+@parts.text
+def method_choice(c: Context) -> Sentences:
+    choice = c.analysis.choice
+    if choice is None:
+        return
+    dbscan = choice.fits["dbscan"]
+    yield c.say(
+        "auto.rule",
+        least_rows=DENSITY_ROWS,
+        most_noise=f"{usable.MOST_NOISE:.0%}",
+        dominant=f"{usable.DOMINANT_SHARE:.0%}",
+        sizeable_rows=usable.SIZEABLE_ROWS,
+        sizeable_share=f"{usable.SIZEABLE_SHARE:.0%}",
+    )
+    yield c.say("auto.reason", choice.reason, noise=percent(dbscan.n_noise / c.n_samples))
+
+
+@parts.advice
+def advice(c: Context) -> Iterator[Message]:
+    if c.analysis.choice:
+        yield Message(f"auto.picked.{c.analysis.method.name}")

@@ -1,0 +1,246 @@
+"""The reported fit beside other methods: one table, one row of plots, and a paragraph."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from reportgen.analysis.comparison import Entry, MethodComparison
+from reportgen.chapter import verdict
+from reportgen.chapter.context import Context
+from reportgen.chapter.parts import Figure, Parts, Sentences
+from reportgen.chapter.scatter import leading_view
+from reportgen.chapter.sheets import sheet, silhouette_columns
+from reportgen.chapter.voice import as_typed, capitalised, index, percent
+from reportgen.outputs.figures.specs import Labelling, ScatterRow
+from reportgen.results import Column, Table
+
+parts = Parts()
+
+CLOSE_ARI = verdict.AGREEMENT_GRADES[0][0]
+FEWER_CLUSTERED = 0.02  # a method that clusters this much less of the table is scored on other rows
+
+
+def _found(c: Context) -> MethodComparison | None:
+    return c.diagnostics.comparison if c.full else None
+
+
+def _name(c: Context, found: MethodComparison, entry: Entry) -> str:
+    """Another method in a sentence. A second DBSCAN is told from the reported one by its eps."""
+    if entry.fit.method == found.entries[0].fit.method == "dbscan":
+        return c.word("compared.other_eps", radius=as_typed(float(entry.fit.parameters["eps"])))
+    return c.word(f"compared.{entry.fit.method}")
+
+
+def _names(c: Context, found: MethodComparison, entries: Sequence[Entry]) -> str:
+    return c.listing([_name(c, found, entry) for entry in entries])
+
+
+def _heading(c: Context, found: MethodComparison, entry: Entry) -> str:
+    """A method at the head of a row or a plot."""
+    name = c.word(f"compared.{entry.fit.method}")
+    if entry is found.entries[0]:
+        name = c.word("compared.reported_row", name=name)
+    return capitalised(name)
+
+
+def close_methods(c: Context) -> list[Entry] | None:
+    """The other methods that give nearly the reported partition. None if none were compared."""
+    found = _found(c)
+    if found is None or len(found.entries[0].sizes) < 2:
+        return None
+    return [entry for entry in found.entries[1:] if verdict.as_printed(entry.ari) >= CLOSE_ARI]
+
+
+@parts.text
+def comparison(c: Context) -> Sentences:
+    found = _found(c)
+    if found is None:
+        return
+    yield c.say("comparison.intro", names=_names(c, found, found.entries[1:]))
+    if found.sample_size:
+        yield c.say("comparison.sample", sample_size=found.sample_size)
+    yield _agreement(c, found)
+    yield from _indices(c, found)
+    yield _group(c, found)
+
+
+def _agreement(c: Context, found: MethodComparison) -> str:
+    others, close = found.entries[1:], close_methods(c)
+    if close is None:
+        named = [entry for entry in others if len(entry.sizes) > 1]
+        case = "no_partition"
+    elif close:
+        named = close
+        case = "all" if len(close) == len(others) else "some"
+    else:
+        named = [max(others, key=lambda entry: entry.ari)]
+        case = "none"
+    if not named:
+        return ""
+    return c.say(
+        "comparison.agreement",
+        case,
+        finding=repr([entry.fit.method for entry in named]),
+        names=_names(c, found, named),
+        least=f"{CLOSE_ARI:.2f}",
+        ari=index(named[0].ari),
+    )
+
+
+def _merits(entry: Entry) -> list[float] | None:
+    """The three indices as printed, signed so that more is better. None unless it has them all."""
+    spread = entry.dispersion
+    width, ratio = entry.silhouette.value, spread.calinski_harabasz.value
+    overlap = spread.davies_bouldin.value
+    if width is None or ratio is None or overlap is None:
+        return None
+    return [verdict.as_printed(value) for value in (width, ratio, -overlap)]
+
+
+def _indices(c: Context, found: MethodComparison) -> Sentences:
+    reported, own = found.entries[0], _merits(found.entries[0])
+    if own is None:
+        return
+    wins = []  # each other method that has the indices, and on how many it does better
+    for entry in found.entries[1:]:
+        merits = _merits(entry)
+        if merits is not None:
+            wins.append((entry, int(np.greater(merits, own).sum())))
+    if not wins:
+        return
+    on_all = [entry for entry, count in wins if count == len(own)]
+    on_some = [entry for entry, count in wins if 0 < count < len(own)]
+    if not on_all and not on_some:
+        yield c.say("comparison.unbeaten")
+    for slot, entries in (("better", on_all), ("partly_better", on_some)):
+        if entries:
+            methods = repr([entry.fit.method for entry in entries])
+            yield c.say(f"comparison.{slot}", finding=methods, names=_names(c, found, entries))
+
+    # Whoever leaves more rows out is flattered, and that may be the reported fit.
+    rivals = [*on_all, *on_some]
+    least = reported.clustered_share - FEWER_CLUSTERED
+    flattered = [entry for entry in rivals if entry.clustered_share < least]
+    if flattered:
+        each = [str(percent(entry.clustered_share)) for entry in flattered]
+        shares = each[0] if len(set(each)) == 1 else c.listing(each)
+        yield c.say("comparison.noise", "others", names=_names(c, found, flattered), shares=shares)
+    elif reported.clustered_share < 1 - FEWER_CLUSTERED:
+        yield c.say("comparison.noise", "reported", shares=percent(reported.clustered_share))
+    yield c.say("comparison.favour_round")
+
+
+def _group(c: Context, found: MethodComparison) -> str:
+    scores = [entry.group_ari.value for entry in found.entries if entry.group_ari]
+    values = [verdict.as_printed(value) for value in scores if value is not None]
+    if len(values) < len(found.entries):
+        return ""
+    place = values.index(max(values))
+    if verdict.agreement_grade(values[place]) == "none":
+        case = "unrelated"
+    else:
+        case = "other" if place else "reported"
+    return c.say(
+        "comparison.group",
+        case,
+        finding=found.entries[place].fit.method,
+        group=c.quoted(c.dataset.group_name or ""),
+        name=_name(c, found, found.entries[place]),
+        highest=index(values[place]),
+        own=index(values[0]),
+    )
+
+
+@parts.table
+def comparison_table(c: Context) -> str | None:
+    found = _found(c)
+    if found is None:
+        return None
+    keys = ["method", "n_clusters", "clustered_share"]
+    keys += ["silhouette", "calinski_harabasz", "davies_bouldin", "ari"]
+    if c.dataset.groups is not None:
+        keys.append("group_ari")
+    rows = []
+    for entry in found.entries:
+        row = [
+            _heading(c, found, entry),
+            len(entry.sizes),
+            percent(entry.clustered_share),
+            index(entry.silhouette.value),
+            index(entry.dispersion.calinski_harabasz.value),
+            index(entry.dispersion.davies_bouldin.value),
+            index(entry.ari if len(found.entries[0].sizes) > 1 else None),
+        ]
+        if entry.group_ari:
+            row.append(index(entry.group_ari.value))
+        rows.append(row)
+    notes = _table_notes(c, found)
+    return c.table("comparison", "caption.comparison", c.header(*keys), rows, notes=notes)
+
+
+def _table_notes(c: Context, found: MethodComparison) -> Sentences:
+    yield c.say("note.comparison.indices")
+    if c.dataset.groups is not None:
+        yield c.say("note.comparison.group")
+    others = {entry.fit.method: entry for entry in found.entries[1:]}
+    by_count = [others[method] for method in ("kmeans", "ward") if method in others]
+    if by_count:
+        case = "same" if found.has_same_count else "silhouette"
+        yield c.say("note.comparison.count", case, names=_names(c, found, by_count))
+    if "dbscan" in others:
+        parameters = others["dbscan"].fit.parameters
+        yield c.say(
+            "note.comparison.dbscan",
+            radius=as_typed(float(parameters["eps"])),
+            least=parameters["min_samples"],
+        )
+    parameters = others["hdbscan"].fit.parameters
+    yield c.say(
+        "note.comparison.hdbscan",
+        size=parameters["min_cluster_size"],
+        least=parameters["min_samples"],
+    )
+    if c.analysis.space.order != 2:
+        yield c.say("note.comparison.euclidean")
+    if any(_merits(entry) is None for entry in found.entries):
+        yield c.say("note.undefined", about="tbl-comparison")
+
+
+@parts.figure
+def comparison_figure(c: Context) -> Figure | None:
+    found = _found(c)
+    if found is None:
+        return None
+    points, axes = leading_view(c)
+    labellings = [Labelling(_heading(c, found, e), e.fit.labels) for e in found.entries]
+    # A sample's labels are numbered afresh, and the reported clusters must keep their colours.
+    labellings[0] = Labelling(labellings[0].title, c.labels[found.rows])
+    y_label = axes[1] if len(axes) > 1 else ""
+    spec = ScatterRow(points[found.rows], labellings, c.figure_clusters, axes[0], y_label)
+    return Figure(spec, "caption.comparison_figure")
+
+
+@parts.sheets
+def comparison_sheet(c: Context) -> Iterator[Table]:
+    found = _found(c)
+    if found is None:
+        return
+    entries = found.entries
+    settings = [", ".join(f"{k}={v}" for k, v in e.fit.parameters.items()) for e in entries]
+    spreads = [entry.dispersion for entry in entries]
+    columns = [
+        Column("method", "text", [entry.fit.method for entry in entries]),
+        Column("parameters", "text", settings),
+        Column("is_reported", "integer", [int(entry is entries[0]) for entry in entries]),
+        Column("n_samples", "integer", [len(found.rows)] * len(entries)),
+        Column("n_clusters", "integer", [len(entry.sizes) for entry in entries]),
+        Column("clustered_share", "percent", [entry.clustered_share for entry in entries]),
+        *silhouette_columns([entry.silhouette for entry in entries]),
+        Column("calinski_harabasz", "index", [each.calinski_harabasz.value for each in spreads]),
+        Column("davies_bouldin", "index", [each.davies_bouldin.value for each in spreads]),
+        Column("ari", "index", [entry.ari for entry in entries]),
+    ]
+    agreements = [entry.group_ari.value for entry in entries if entry.group_ari]
+    if agreements:
+        columns.append(Column("group_ari", "index", agreements))
+    yield sheet("Comparison", *columns)

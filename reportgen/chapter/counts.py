@@ -1,0 +1,184 @@
+"""For k-means and the tree: the evidence on the number of clusters, and the silhouette plot."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from reportgen.chapter import verdict
+from reportgen.chapter.context import Context
+from reportgen.chapter.parts import Figure, Parts, Sentences
+from reportgen.chapter.sheets import sheet, silhouette_columns
+from reportgen.chapter.validity import estimate_note
+from reportgen.chapter.voice import fixed, index, measured, percent, score_cell
+from reportgen.messages import Message
+from reportgen.methods.counts import NEAR_TIE, USUAL_MOST, Candidate, CountSearch
+from reportgen.outputs.figures.specs import Level, LinePanel, LinePanels, Silhouettes
+from reportgen.results import Column, Table
+
+parts = Parts()
+
+
+def search_of(c: Context) -> CountSearch | None:
+    """The search to report: a full report always has one. None with under two counts to compare."""
+    search = c.diagnostics.evidence.search if c.full else c.clustering.details.search
+    return search if search and len(search.candidates) > 1 else None
+
+
+def was_chosen(c: Context) -> bool:
+    """Whether the silhouette chose the number of clusters."""
+    return c.clustering.details.search is not None and search_of(c) is not None
+
+
+def count_range(search: CountSearch) -> dict[str, Any]:
+    return {"fewest": search.candidates[0].n_clusters, "most": search.candidates[-1].n_clusters}
+
+
+def near_tie(c: Context) -> str:
+    """The sentence on the origin of a count that was not quite the silhouette's best, if it is."""
+    search = search_of(c)
+    if search is None or not was_chosen(c):
+        return ""
+    if search.chosen is search.best or search.chosen.n_clusters != c.n_clusters:
+        return ""
+    return c.say("counts.near_tie", usual=USUAL_MOST, margin=str(NEAR_TIE), **count_range(search))
+
+
+def _used(c: Context, search: CountSearch) -> Candidate | None:
+    return next((each for each in search.candidates if each.n_clusters == c.n_clusters), None)
+
+
+@parts.text
+def counts(c: Context) -> Sentences:
+    search = search_of(c)
+    if search is None:
+        return
+    if c.full and was_chosen(c):
+        yield c.say("counts.intro_after_choice")
+    elif c.full:
+        yield c.say("counts.intro", **count_range(search))
+    if search.sample_size:
+        yield c.say("counts.sample", sample_size=search.sample_size)
+    if not was_chosen(c) or search.best.n_clusters != c.n_clusters:
+        yield _silhouette(c, search)
+    if search.ends_at_best:
+        yield c.say("counts.limit")
+    if not c.full:
+        return
+    by_ratio, elbow = search.best_by_ratio, search.elbow
+    if by_ratio:
+        case = "last" if by_ratio == search.candidates[-1].n_clusters else "peak"
+        yield c.say("counts.ratio", case, finding=str(by_ratio == c.n_clusters), count=by_ratio)
+    if elbow:
+        yield c.say("counts.elbow", finding=str(elbow == c.n_clusters), count=elbow)
+    if by_ratio and elbow and not near_tie(c):
+        yield _support(c, search, [by_ratio, elbow])
+
+
+def _silhouette(c: Context, search: CountSearch) -> str:
+    best, used = search.best, _used(c, search)
+    values: dict[str, Any] = {"count": best.n_clusters, "highest": c.score(best.silhouette)}
+    if used is None or used is best:
+        return c.say("counts.silhouette", "alone", finding=str(used is best), **values)
+    return c.say("counts.silhouette", "beside_used", own=c.score(used.silhouette), **values)
+
+
+def _support(c: Context, search: CountSearch, favoured: list[int]) -> str:
+    """How many criteria favour the count used. The one that chose it does not count."""
+    origin = "chosen"
+    if not was_chosen(c):
+        origin, favoured = "given", [*favoured, search.best.n_clusters]
+    if c.n_clusters not in favoured:
+        return c.say("counts.support", f"{origin}_none")
+    return c.say("counts.support", f"{origin}_all" if len(set(favoured)) == 1 else f"{origin}_some")
+
+
+@parts.figure
+def counts_figure(c: Context) -> Figure | None:
+    search = search_of(c)
+    if search is None or not c.full:
+        return None
+    tried = [each.n_clusters for each in search.candidates]
+    widths = [each.silhouette.value for each in search.candidates]
+    ratios = [each.dispersion.calinski_harabasz.value for each in search.candidates]
+    panels = [
+        LinePanel(*search.within_curve, c.word("column.within")),
+        LinePanel(tried, np.array(widths, float), c.word("column.silhouette")),
+        LinePanel(tried, np.array(ratios, float), c.word("column.calinski_harabasz")),
+    ]
+    used = c.n_clusters if _used(c, search) else None
+    spec = LinePanels(panels, c.word("column.n_clusters"), used, c.word("figure.count_used"))
+    return Figure(spec, "caption.counts")
+
+
+@parts.table
+def candidates_table(c: Context) -> str | None:
+    search = search_of(c)
+    if search is None:
+        return None
+    total = search.candidates[0].dispersion.total
+    rows = [
+        [
+            each.n_clusters,
+            measured(each.dispersion.within, total / 100),
+            score_cell(each.silhouette),
+            fixed(each.dispersion.calinski_harabasz.value, 3),
+            percent(each.sizes.max() / each.sizes.sum()),
+        ]
+        for each in search.candidates
+    ]
+    notes = [estimate_note(c, "tbl-candidates", [each.silhouette for each in search.candidates])]
+    if c.analysis.space.order != 2:
+        notes.append(c.say("note.counts_euclidean"))
+    header = c.header("n_clusters", "within", "silhouette", "calinski_harabasz", "largest_share")
+    return c.table("candidates", "caption.candidates", header, rows, text_columns=(), notes=notes)
+
+
+def _has_silhouette_plot(c: Context) -> bool:
+    return verdict.is_examined(c) and not c.n_hidden
+
+
+@parts.text
+def silhouettes(c: Context) -> Sentences:
+    widths = c.analysis.silhouette.per_sample
+    if widths is None or not _has_silhouette_plot(c):
+        return
+    yield c.say("silhouettes.figure")
+    negative = int(np.count_nonzero(widths < 0))
+    share = percent(negative / c.n_samples)
+    yield c.say("silhouettes.negative", "some" if negative else "none", count=negative, share=share)
+
+
+@parts.figure
+def silhouettes_figure(c: Context) -> Figure | None:
+    widths, mean = c.analysis.silhouette.per_sample, c.silhouette.value
+    if widths is None or mean is None or not _has_silhouette_plot(c):
+        return None
+    level = Level(mean, c.word("figure.mean_silhouette", value=index(mean)))
+    spec = Silhouettes(widths, c.labels, c.figure_clusters, level, c.word("column.silhouette"))
+    return Figure(spec, "caption.silhouettes")
+
+
+@parts.sheets
+def candidates_sheet(c: Context) -> Iterator[Table]:
+    tried = c.diagnostics.evidence.search.candidates
+    if not tried:
+        return
+    spreads = [each.dispersion for each in tried]
+    yield sheet(
+        "Candidates",
+        Column("n_clusters", "integer", [each.n_clusters for each in tried]),
+        *silhouette_columns([each.silhouette for each in tried]),
+        Column("inertia", "number", [each.within for each in spreads]),
+        Column("calinski_harabasz", "index", [each.calinski_harabasz.value for each in spreads]),
+        Column("davies_bouldin", "index", [each.davies_bouldin.value for each in spreads]),
+        Column("largest_share", "percent", [each.sizes.max() / each.sizes.sum() for each in tried]),
+        Column("n_samples", "integer", [int(each.sizes.sum()) for each in tried]),
+    )
+
+
+@parts.advice
+def advice(c: Context) -> Iterator[Message]:
+    search = search_of(c)
+    if search and was_chosen(c) and search.ends_at_best and not c.analysis.choice:
+        yield Message("kmeans.search_limit", count=search.best.n_clusters)

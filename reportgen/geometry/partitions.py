@@ -1,0 +1,21 @@
+"""Small operations on labels and rows, which several methods share."""
+
+import numpy as np
+
+from reportgen.results import NOISE, Ints
+
+
+def by_first_row(labels: Ints) -> Ints:
+    """The same partition, numbered from 0 in order of appearance. Noise stays noise."""
+    clustered = labels != NOISE
+    _, first_rows, inverse = np.unique(labels[clustered], return_index=True, return_inverse=True)
+    numbered = np.full(len(labels), NOISE, np.int64)
+    numbered[clustered] = np.argsort(np.argsort(first_rows))[inverse]
+    return numbered
+
+
+def sample_rows(rows: int, most: int, seed: int) -> Ints:
+    """All the rows, or a seeded sample of `most` of them, in the table's order."""
+    if rows <= most:
+        return np.arange(rows)
+    return np.sort(np.random.default_rng(seed).choice(rows, most, replace=False))

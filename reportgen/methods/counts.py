@@ -1,0 +1,152 @@
+"""The search over numbers of clusters, for each method that takes `--clusters`."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.errors import Refusal
+from reportgen.geometry.dispersion import Dispersion, dispersion
+from reportgen.geometry.silhouette import silhouettes
+from reportgen.messages import Message
+from reportgen.progress import stop_if_cancelled
+from reportgen.results import Ints, Score, Space
+from reportgen.settings import Auto
+
+USUAL_MOST = 10  # every search covers the counts from 2 to this
+FURTHER = 5  # counts added at a time, while the silhouette is still rising
+MOST = 40
+ROWS_PER_CLUSTER = 3  # on average, at least, in a search past USUAL_MOST
+BELOW_TYPED, ABOVE_TYPED = 6, 2  # the counts shown around a large one that was typed
+SILHOUETTE_TIE = 1e-12
+# Past USUAL_MOST each cluster is a small share of the rows, so joining two hardly moves the mean
+# silhouette. Counts this close to the best are then told apart by the Calinski–Harabasz index.
+NEAR_TIE = 0.01
+
+# The labels for a count, or None where the rows cannot be parted into so many clusters.
+Partition = Callable[[int], Ints | None]
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One number of clusters, and how it scores."""
+
+    n_clusters: int
+    sizes: Ints
+    silhouette: Score
+    dispersion: Dispersion
+
+
+@dataclass(frozen=True)
+class CountSearch:
+    candidates: tuple[Candidate, ...]  # by ascending count; none where there are only two rows
+    sample_size: int | None = None  # set where the search clustered a sample of the rows
+
+    @property
+    def best(self) -> Candidate:
+        """The one with the highest silhouette."""
+        return best_of(self.candidates)
+
+    @property
+    def chosen(self) -> Candidate:
+        """The one that `--clusters auto` takes: the best, but for a NEAR_TIE."""
+        best = self.best
+        if best.n_clusters <= USUAL_MOST:
+            return best
+        near = [
+            each
+            for each in self.candidates
+            if each.n_clusters > USUAL_MOST and _width(each) >= _width(best) - NEAR_TIE
+        ]
+        return max(near, key=lambda each: each.dispersion.calinski_harabasz.value or np.inf)
+
+    @property
+    def ends_at_best(self) -> bool:
+        """Whether the silhouette was still rising at the last count, so no peak was seen."""
+        return len(self.candidates) > 1 and self.best is self.candidates[-1]
+
+    @property
+    def best_by_ratio(self) -> int | None:
+        """The count with the highest Calinski–Harabasz index; None unless every count has one."""
+        ratios = [each.dispersion.calinski_harabasz.value for each in self.candidates]
+        if None in ratios:
+            return None
+        return self.candidates[int(np.argmax(np.array(ratios)))].n_clusters
+
+    @property
+    def within_curve(self) -> tuple[list[int], list[float]]:
+        """Counts and their sums of squares. It starts at one cluster, so that two can be a bend."""
+        counts = [each.n_clusters for each in self.candidates]
+        sums = [each.dispersion.within for each in self.candidates]
+        if counts[0] == 2:
+            return [1, *counts], [self.candidates[0].dispersion.total, *sums]
+        return counts, sums
+
+    @property
+    def elbow(self) -> int | None:
+        """The count farthest below the line that joins that curve's ends, if any is below it."""
+        counts, sums = self.within_curve
+        below = np.linspace(sums[0], sums[-1], len(sums)) - sums
+        return counts[int(below.argmax())] if below.max() > 0 else None
+
+
+def best_of(candidates: Sequence[Candidate]) -> Candidate:
+    """The one with the highest silhouette; of equals, the one with the fewest clusters."""
+    highest = max(map(_width, candidates))
+    return next(each for each in candidates if _width(each) >= highest - SILHOUETTE_TIE)
+
+
+def check_count(clusters: int | Auto, rows: int) -> None:
+    """Refuses a `--clusters` that the table has too few rows for."""
+    if clusters == "auto":
+        if rows < 3:
+            raise Refusal(Message("methods.too_few_to_choose"))
+    elif clusters > rows:
+        raise Refusal(Message("methods.too_many_clusters", clusters=clusters, rows=rows))
+
+
+def search_for_best(space: Space, partition: Partition, seed: int) -> tuple[Candidate, ...]:
+    """The counts from 2 to USUAL_MOST, and further ones while the silhouette is still rising."""
+    limit = min(MOST, len(space.points) // ROWS_PER_CLUSTER)
+    last = USUAL_MOST
+    found = _scored(space, partition, range(2, last + 1), seed, exact=True)
+    while last < limit and len(found) == last - 1 and _is_rising(found):
+        counts = range(last + 1, min(last + FURTHER, limit) + 1)
+        found += _scored(space, partition, counts, seed, exact=True)
+        last = counts[-1]
+    return found
+
+
+def search_around(
+    space: Space, partition: Partition, used: int, seed: int
+) -> tuple[Candidate, ...]:
+    """The counts to set beside one that the user gave."""
+    counts = range(max(2, used - BELOW_TYPED), max(USUAL_MOST, used + ABOVE_TYPED) + 1)
+    return _scored(space, partition, counts, seed, exact=False)
+
+
+def _width(candidate: Candidate) -> float:
+    assert candidate.silhouette.value is not None, "every count searched has a silhouette"
+    return candidate.silhouette.value
+
+
+def _is_rising(found: Sequence[Candidate]) -> bool:
+    """One dip does not end a rise: the best of the latest counts may be the last but one."""
+    return best_of(found[-FURTHER:]).n_clusters >= found[-2].n_clusters
+
+
+def _scored(
+    space: Space, partition: Partition, counts: Iterable[int], seed: int, *, exact: bool
+) -> tuple[Candidate, ...]:
+    partitions = {}
+    for count in counts:
+        stop_if_cancelled()
+        labels = partition(count) if count < len(space.points) else None
+        if labels is None:
+            break
+        partitions[count] = labels
+    widths = silhouettes(space.points, space.order, list(partitions.values()), seed, exact=exact)
+    return tuple(
+        Candidate(count, np.bincount(labels), width, dispersion(space.points, labels))
+        for (count, labels), width in zip(partitions.items(), widths, strict=True)
+    )

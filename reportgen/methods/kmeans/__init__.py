@@ -1,0 +1,66 @@
+"""K-means: every sample belongs to the nearest of a given number of centres."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from reportgen.methods.base import CLUSTER_COUNT, Method
+from reportgen.options import option
+from reportgen.settings import Auto
+
+if TYPE_CHECKING:
+    from reportgen.methods.kmeans.findings import KMeansEvidence, KMeansFit
+    from reportgen.results import (
+        Assignment,
+        Clustering,
+        Floats,
+        Resampler,
+        Score,
+        Silhouette,
+        Space,
+    )
+
+
+@dataclass(frozen=True)
+class KMeans(Method["KMeansFit", "KMeansEvidence"]):
+    name = "kmeans"
+
+    clusters: int | Auto = option("auto", CLUSTER_COUNT)
+
+    def fit(self, space: Space, seed: int) -> Clustering[KMeansFit]:
+        from reportgen.methods.kmeans.fitting import fit
+
+        return fit(space, self, seed)
+
+    def examine(
+        self, space: Space, clustering: Clustering[KMeansFit], silhouette: Silhouette, seed: int
+    ) -> KMeansEvidence:
+        from reportgen.methods.kmeans.evidence import examine
+
+        return examine(space, clustering, seed)
+
+    def resampler(self, space: Space, clustering: Clustering[KMeansFit], seed: int) -> Resampler:
+        from reportgen.methods.kmeans.evidence import resampler
+
+        return resampler(space, clustering, seed)
+
+    def metrics(
+        self,
+        clustering: Clustering[KMeansFit],
+        silhouette: Silhouette,
+        evidence: KMeansEvidence | None,
+    ) -> dict[str, Score]:
+        from reportgen.results import Score
+
+        return {"silhouette": silhouette.overall, "inertia": Score(clustering.details.inertia)}
+
+    def script_values(self, space: Space, clustering: Clustering[KMeansFit]) -> dict[str, Any]:
+        from reportgen.methods.kmeans.lloyd import MOST_ROUNDS
+
+        return {"shift": 0, "most_rounds": MOST_ROUNDS}
+
+    def assign(self, space: Space, clustering: Clustering[KMeansFit], points: Floats) -> Assignment:
+        from reportgen.methods.kmeans.assignment import assign
+
+        return assign(clustering, points)

@@ -1,0 +1,26 @@
+"""Assigns new samples: each takes the cluster of its nearest centre."""
+
+import numpy as np
+
+from reportgen.geometry.distance import RELATIVE_WIDENING, blocks, pairwise
+from reportgen.messages import Message
+from reportgen.methods.kmeans.findings import KMeansFit
+from reportgen.results import Assignment, Clustering, Column, Floats
+
+
+def assign(clustering: Clustering[KMeansFit], new: Floats) -> Assignment:
+    """No sample is noise, so those farther out than any member of their cluster are marked."""
+    fit = clustering.details
+    labels, distances = np.empty(len(new), np.int64), np.empty(len(new))
+    for block in blocks(len(new), len(fit.centres)):
+        to_centres = pairwise(new[block], fit.centres, 2)
+        labels[block], distances[block] = to_centres.argmin(axis=1), to_centres.min(axis=1)
+
+    reach = np.zeros(len(fit.centres))
+    np.maximum.at(reach, clustering.labels, fit.distances)
+    outside = distances > (reach + RELATIVE_WIDENING * reach.max())[labels]
+    remarks = []
+    if outside.any():
+        remarks.append(Message("kmeans.assigned_outside", count=int(outside.sum())))
+    columns = Column("distance", "number", distances), Column("outside", "integer", outside)
+    return Assignment(labels, columns, tuple(remarks))

@@ -1,0 +1,35 @@
+"""The scores of other numbers of clusters, and the refit behind the stability analysis."""
+
+import numpy as np
+
+from reportgen.geometry.partitions import sample_rows
+from reportgen.methods.kmeans.findings import KMeansEvidence, KMeansFit
+from reportgen.methods.kmeans.fitting import search_counts
+from reportgen.methods.kmeans.lloyd import weighted_labels
+from reportgen.results import NOISE, Clustering, Ints, Resampler, Space
+
+BOOTSTRAP_ROWS = 2_000
+QUICK_ROWS = 100  # up to here, a refit takes about 3 ms
+RESAMPLES, FEWER_RESAMPLES, FEWER_ABOVE_ROWS = 100, 50, 1_000
+
+
+def examine(space: Space, clustering: Clustering[KMeansFit], seed: int) -> KMeansEvidence:
+    """A count that was given is set beside its neighbours, as a chosen one already has been."""
+    search = clustering.details.search or search_counts(space, clustering.n_clusters, seed)
+    return KMeansEvidence(search)
+
+
+def resampler(space: Space, clustering: Clustering[KMeansFit], seed: int) -> Resampler:
+    """Each resample starts afresh: from the reported centres, clusters would seem too stable."""
+    rows = sample_rows(len(space.points), BOOTSTRAP_ROWS, seed)
+    n_clusters = len(np.unique(clustering.labels[rows]))
+
+    def recluster(draws: Ints) -> Ints:
+        drawn = np.flatnonzero(draws)
+        labels = np.full(len(rows), NOISE)
+        count = min(n_clusters, len(drawn))
+        labels[drawn] = weighted_labels(space.points[rows[drawn]], draws[drawn], count, seed)
+        return labels
+
+    resamples = RESAMPLES if len(rows) <= FEWER_ABOVE_ROWS else FEWER_RESAMPLES
+    return Resampler(rows, resamples, recluster, is_quick=len(rows) <= QUICK_ROWS)

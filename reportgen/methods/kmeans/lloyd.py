@@ -1,0 +1,58 @@
+"""scikit-learn's k-means, made to give the same labels on any number of cores."""
+
+import warnings
+from functools import cache
+from typing import Any
+
+from reportgen.geometry.partitions import by_first_row
+from reportgen.results import Floats, Ints
+
+# Starts, by the most rows. One start in five finds the best four clusters of USArrests' 50 rows.
+# A larger table has smoother optima, and each start costs more.
+STARTS = ((300, 100), (1_000, 30))
+FEWEST_STARTS = 10
+MOST_ROUNDS = 1_000
+
+
+def starts_for(rows: int) -> int:
+    """How many k-means++ starts a table of this size gets."""
+    return next((starts for most, starts in STARTS if rows <= most), FEWEST_STARTS)
+
+
+def kmeans_labels(points: Floats, count: int, seed: int) -> Ints | None:
+    """The best of all starts, numbered by first row; None where the rows give fewer clusters.
+
+    A start stops when its centres hardly move. The best then runs on until no label changes, so
+    that each centre is its cluster's mean and each sample is nearest to its own centre.
+    """
+    starts = starts_for(len(points))
+    rough = _fitted(points, n_clusters=count, n_init=starts, random_state=seed)
+    settled = _fitted(
+        points, n_clusters=count, init=rough.cluster_centers_, tol=0, max_iter=MOST_ROUNDS
+    )
+    labels = by_first_row(settled.labels_)
+    return labels if labels.max() + 1 == count else None
+
+
+def weighted_labels(points: Floats, weights: Ints, count: int, seed: int) -> Ints:
+    """A quicker fit, for a resample in which each point was drawn `weights` times."""
+    model = _fitted(points, weights, n_clusters=count, n_init=FEWEST_STARTS, random_state=seed)
+    return by_first_row(model.labels_)
+
+
+def _fitted(points: Floats, weights: Ints | None = None, **parameters: Any) -> Any:
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
+
+    # Several threads add up their sums in no fixed order, which can tip a tie.
+    with _thread_pools().limit(limits=1), warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # of too few distinct rows
+        return KMeans(**parameters).fit(points, sample_weight=weights)
+
+
+@cache
+def _thread_pools() -> Any:
+    """Those of the libraries loaded so far. Looking for them takes longer than a small fit."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()

@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+from sklearn.datasets import make_blobs
+
+from reportgen.analysis.auto import choose_method
+from reportgen.config import settings_from, stored_form, with_options
+from reportgen.errors import Refusal
+from reportgen.methods import AUTOMATIC, Dbscan, KMeans
+from reportgen.methods.usable import is_usable
+from tests.support import RINGS, ROOT, SMALL, keys_of, settings_of, space_of
+
+CLOUD = np.random.default_rng(0).normal(size=(200, 4))
+
+
+def chosen(values, **options):
+    return choose_method(space_of(values, settings_of(**options)), 0)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "noise", "usable"),
+    [
+        ([100], 0, False),
+        ([89, 11], 0, True),
+        ([90, 10], 0, False),
+        ([35, 35], 30, True),
+        ([35, 34], 31, False),
+        ([26, 2, 2, 1], 0, False),
+        ([26, 3, 2], 0, True),
+    ],
+)
+def test_what_is_usable(sizes, noise, usable):
+    assert is_usable(np.array(sizes), noise) is usable
+
+
+def test_rings_keep_dbscan():
+    choice = chosen(RINGS)
+    assert (choice.method.name, choice.reason) == ("dbscan", "dense")
+    assert choice.clustering.n_clusters == 2
+
+
+@pytest.mark.parametrize(("values", "reason"), [(CLOUD, "no_structure"), (SMALL, "few_rows")])
+def test_otherwise_kmeans_divides_the_samples(values, reason):
+    choice = chosen(values)
+    assert (choice.method.name, choice.reason) == ("kmeans", reason)
+    assert is_usable(choice.clustering.sizes)
+
+
+def test_round_clusters_that_stand_apart_go_to_kmeans():
+    choice = chosen(make_blobs(300, centers=[(0, 0), (9, 0), (0, 9)], random_state=0)[0])
+    assert choice.reason == "kmeans_apart"
+    assert choice.clustering.sizes.tolist() == [100] * 3
+
+
+def test_one_cluster_and_an_outlier_is_passed_over():
+    groups = make_blobs(40, centers=[(0, 0), (8, 8)], random_state=0)[0]
+    values = np.vstack([groups, [(200, 200)]])
+    assert sorted(KMeans().fit(space_of(values, settings_of()), 0).sizes) == [1, 40]
+    assert sorted(chosen(values).clustering.sizes) == [1, 20, 20]
+
+
+def test_the_cells_of_a_rating_scale_are_not_taken_for_clusters():
+    answers = np.random.default_rng(0).integers(1, 6, (400, 2))
+    assert 2 <= chosen(answers).clustering.n_clusters <= 10
+
+
+def test_another_distance_is_refused():
+    with pytest.raises(Refusal) as refused:
+        chosen(CLOUD, metric="manhattan")
+    assert keys_of(refused.value.problems) == ["auto.needs_euclidean"]
+
+
+@pytest.mark.parametrize("typed", [{"eps": 1}, {"clusters": 3}, {"linkage": "ward"}])
+def test_auto_takes_no_methods_own_option(typed):
+    with pytest.raises(Refusal) as refused:
+        settings_of(method="auto", **typed)
+    assert keys_of(refused.value.problems) == ["options.only_with"]
+
+
+def test_stored_settings_name_the_method_and_remember_the_rule():
+    stored = stored_form(settings_from({"method": "kmeans", "method_auto": True}, ROOT))
+    assert (stored["method"], stored["method_auto"]) == ("kmeans", True)
+    assert "method_auto" not in stored_form(settings_of(method="kmeans"))
+
+    earlier = settings_from(stored, ROOT)
+    assert with_options(earlier, {"seed": 1}).method == AUTOMATIC["kmeans"]
+    assert with_options(earlier, {"clusters": 4}).method == KMeans(clusters=4)
+    assert with_options(earlier, {"method": "kmeans"}).method == KMeans()
+    assert with_options(earlier, {"method": "dbscan"}).method == Dbscan()
+    assert settings_from(stored | {"clusters": 4}, ROOT).method == KMeans(clusters=4)
