@@ -7,8 +7,10 @@ from reportgen.analysis.comparison import compare_methods
 from reportgen.analysis.components import examine_components
 from reportgen.analysis.descriptors import describe_columns
 from reportgen.analysis.gaps import find_gaps
+from reportgen.analysis.gaps.panels import find_gaps_in_panel
 from reportgen.analysis.groups import compare_groups
 from reportgen.analysis.levels import find_levels
+from reportgen.analysis.movement import follow_units
 from reportgen.analysis.profiles import describe
 from reportgen.analysis.projection import project
 from reportgen.analysis.stability import bootstrap
@@ -40,6 +42,7 @@ def analyse(
         analysis,
         components=examine_components(analysis),
         descriptions=describe_columns(dataset, clustering.labels),
+        movement=follow_units(dataset.tracked, clustering.labels) if dataset.tracked else None,
     )
     if examining.brief:
         return analysis
@@ -66,17 +69,24 @@ def _diagnose(analysis: Analysis, preparing: Preparing, seed: int) -> Diagnostic
     labels = clustering.labels
     evidence = analysis.method.examine(space, clustering, analysis.silhouette, seed)
     unrotated = analysis.components.unrotated if analysis.components else None
+    panel, is_scaled = dataset.tracked, preparing.normalization != "none"
+    if panel:
+        gaps = find_gaps_in_panel(panel, space.points, labels, space.order, unrotated)
+    else:
+        gaps = find_gaps(space.points, labels, space.order, unrotated)
+    units = panel.unit_of_row if panel else None
     stability = None
     if clustering.n_clusters:
-        stability = bootstrap(labels, analysis.method.resampler(space, clustering, seed), seed)
+        resampler = analysis.method.resampler(space, clustering, seed)
+        stability = bootstrap(labels, resampler, seed, units)
     return Diagnostics(
         profiles=describe(dataset.values, labels),
         stability=stability,
         projection=None if analysis.components else project(space.points),
         groups=None if dataset.groups is None else compare_groups(labels, dataset.groups),
         levels=find_levels(dataset.values, labels),
-        gaps=find_gaps(space.points, labels, space.order, unrotated),
-        traps=find_traps(dataset.values, dataset.feature_names, preparing.normalization != "none"),
+        gaps=gaps,
+        traps=find_traps(dataset.values, dataset.feature_names, is_scaled, units),
         evidence=evidence,
         comparison=compare_methods(analysis, evidence, seed),
     )

@@ -12,10 +12,19 @@ BORDERLINE_ERRORS = 3  # a mean within this many standard errors of a bound is n
 MOST_ROUNDS = ((100, 5), (500, 3))
 
 
-def bootstrap(labels: Ints, resampler: Resampler, seed: int) -> Stability:
-    """Resamples in rounds of `resampler.resamples`, until it is clear which clusters are stable."""
+def bootstrap(
+    labels: Ints, resampler: Resampler, seed: int, units: Ints | None = None
+) -> Stability:
+    """Resamples in rounds of `resampler.resamples`, until it is clear which clusters are stable.
+
+    Where `units` gives each row's unit in a panel, whole units are drawn.
+    """
     n_clusters, size = int(labels.max()) + 1, len(resampler.rows)
     reported = labels[resampler.rows]
+    unit = np.arange(size)
+    if units is not None:
+        unit = np.unique(units[resampler.rows], return_inverse=True)[1]
+    n_units = int(unit.max()) + 1
     # A stream of its own: the method may have chosen `rows` with the bare seed.
     random = np.random.default_rng([seed, 1])
     tick = ticker(Message("stage.bootstrap"))
@@ -25,8 +34,9 @@ def bootstrap(labels: Ints, resampler: Resampler, seed: int) -> Stability:
     scores = []
     for _ in range(rounds):
         for _ in range(resampler.resamples):
-            draws = random.integers(size, size=size)
-            again = resampler.recluster(np.bincount(draws, minlength=size))
+            times = np.bincount(random.integers(n_units, size=n_units), minlength=n_units)[unit]
+            again = resampler.recluster(times)
+            draws = np.repeat(np.arange(size), times)
             scores.append(best_jaccard(reported[draws], again[draws], n_clusters))
             tick(len(scores) / (rounds * resampler.resamples))
         mean, error = _mean_and_error(np.array(scores))

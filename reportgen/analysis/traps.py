@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from reportgen.analysis.common import centred
-from reportgen.results import Finding, Floats
+from reportgen.results import Finding, Floats, Ints
 
 DOMINANT_SHARE = 0.5  # of the total variance, and also:
 DOMINANT_RATIO = 9.0  # times the mean variance of the other features
@@ -25,14 +25,18 @@ _LABEL_NAME = re.compile(
 )
 
 
-def find_traps(values: Floats, names: Sequence[str], is_scaled: bool) -> tuple[Finding, ...]:
+def find_traps(
+    values: Floats, names: Sequence[str], is_scaled: bool, units: Ints | None = None
+) -> tuple[Finding, ...]:
+    """`units` gives each row's unit in a panel, whose further periods are no further samples."""
     samples, features = values.shape
     found = [] if is_scaled else [*_dominant_feature(values, names)]
     if samples >= PATTERN_ROWS:
         found += _near_duplicates(values, names)
     found += _identical_rows(values)
-    if features >= MANY_FEATURES and samples < SAMPLES_PER_FEATURE * features:
-        found.append(Finding("too_many_features", {"features": features, "samples": samples}))
+    independent = samples if units is None else int(units.max()) + 1
+    if features >= MANY_FEATURES and independent < SAMPLES_PER_FEATURE * features:
+        found.append(Finding("too_many_features", {"features": features, "samples": independent}))
     for name, column in zip(names, values.T, strict=True):
         if np.abs(column).max() > 2**53 or not np.array_equal(column, np.rint(column)):
             continue

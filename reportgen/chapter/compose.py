@@ -22,6 +22,7 @@ from reportgen.chapter import (
     hierarchical,
     kmeans,
     outcome,
+    panels,
     profiles,
     samples,
     scatter,
@@ -59,6 +60,7 @@ SHARED = (
     validity,
     comparison,
     conclusion,
+    panels,
 )
 SHARED_PARTS: Parts = reduce(or_, (module.parts for module in SHARED))
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from reportgen.chapter import groups, verdict
 from reportgen.chapter.context import Context
 from reportgen.chapter.outcome import main_body, outcome_case
+from reportgen.chapter.panels.design import scope
 from reportgen.chapter.parts import Parts, Sentences
 from reportgen.chapter.profiles import has_profiles, say_traits, telling_features
 from reportgen.chapter.traits import traits_of
@@ -29,6 +30,7 @@ def verdict_value(c: Context) -> Value:
 def summary(c: Context) -> Sentences:
     """The opening paragraph."""
     yield c.say(f"{c.method.key}.summary.scope")
+    yield scope(c)
     yield c.say(f"{c.method.key}.summary.outcome", outcome_case(c))
     telling = telling_features(c, SKETCHED_FEATURES)
     if telling and c.n_features > SKETCHED_FEATURES:

@@ -8,6 +8,7 @@ import numpy as np
 
 from reportgen.analysis import metrics
 from reportgen.chapter.features import Feature, features_of
+from reportgen.chapter.panel_words import panel_terms
 from reportgen.chapter.voice import Voice
 from reportgen.config import Settings, flat_values
 from reportgen.document.escape import escape
@@ -36,6 +37,7 @@ class Context(Voice):
         self, analysis: Analysis, settings: Settings, method: "Presentation", numbers: Ints
     ) -> None:
         super().__init__(settings.writing)
+        self.phrases.live |= panel_terms(self, analysis.dataset.panel)
         self.settings = settings
         self.method = method
         self.analysis = analysis

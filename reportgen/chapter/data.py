@@ -9,9 +9,12 @@ from typing import Any
 from reportgen import __version__
 from reportgen.chapter.context import Context
 from reportgen.chapter.features import TABLE_FEATURES
+from reportgen.chapter.panel_words import are_years, coverage, row_terms
+from reportgen.chapter.panels.design import design
 from reportgen.chapter.parts import Parts, Sentences
 from reportgen.chapter.sheets import SHEET_ROWS, sheet
 from reportgen.chapter.voice import as_typed, index, percent
+from reportgen.data.panels import PERIOD_NAME
 from reportgen.errors import closest
 from reportgen.messages import Message
 from reportgen.results import Column, Finding, Table
@@ -38,6 +41,7 @@ def data(c: Context) -> Sentences:
         yield c.say("data.source", "sheet" if c.dataset.source.sheet else "file")
     for note in c.dataset.notes:
         yield _cleaning(c, note)
+    yield from design(c)
     yield c.say("data.size")
     if c.dataset.group_name is not None:
         yield c.say("data.group", column=c.quoted(c.dataset.group_name))
@@ -49,8 +53,12 @@ def data(c: Context) -> Sentences:
 def _cleaning(c: Context, note: Finding) -> str:
     """What was done to the table. Title lines and empty rows do not bear on the result."""
     slot, values = f"data.{note.key}", note.values
+    rows = row_terms(c, c.dataset.panel)
     match note.key:
         case "where":
+            (column, kept), *others = values["conditions"]
+            if not others and PERIOD_NAME.fullmatch(column) and are_years(kept):
+                return c.say("panel.years", periods=coverage(c, sorted(kept)))
             conditions = [
                 c.word("format.condition", name=c.quoted(column), values=_either(c, kept))
                 for column, kept in values["conditions"]
@@ -60,7 +68,7 @@ def _cleaning(c: Context, note: Finding) -> str:
             codes = c.listing([as_typed(code) for code in values["codes"]])
             return c.say(slot, codes=codes, cells=values["cells"])
         case "dropped_missing":
-            return c.say(slot, count=values["count"])
+            return c.say(slot, count=values["count"], **rows)
         case "dropped_totals" | "kept_totals":
             return c.say(slot, count=values["count"], names=c.names(values["ids"], 5))
         case "percent_columns" if c.settings.preparing.normalization == "none":
@@ -74,6 +82,7 @@ def _cleaning(c: Context, note: Finding) -> str:
                 cells=values["cells"],
                 rows=values["rows"],
                 names=c.names(names[:3]) if len(names) <= 3 else _several(c, names),
+                **rows,
             )
     return ""
 
@@ -136,7 +145,7 @@ def data_caveats(c: Context) -> Sentences:
         yield c.say("caveat.unscaled")
     for note in c.dataset.notes:
         if note.key in ("filled", "dropped_missing", "kept_totals"):
-            yield c.say(f"caveat.{note.key}")
+            yield c.say(f"caveat.{note.key}", **row_terms(c, c.dataset.panel))
     for trap in traps:
         yield _trap(c, trap)
 

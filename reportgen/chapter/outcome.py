@@ -7,6 +7,7 @@ import numpy as np
 
 from reportgen.chapter import verdict
 from reportgen.chapter.context import SMALL_TABLE, Context
+from reportgen.chapter.panel_words import period_name
 from reportgen.chapter.parts import Parts, Sentences
 from reportgen.chapter.voice import percent
 from reportgen.results import NOISE, Ints
@@ -93,13 +94,18 @@ def summary_table(c: Context) -> str:
         keys.remove("name")
     if not has_members:
         keys.remove("members")
+    header, notes = c.header(*keys), [c.largest_only("tbl-summary")]
+    panel = c.dataset.tracked
+    if panel and has_members:
+        header[-1] = c.word("column.members_in", when=period_name(c, panel.periods[-1]))
+        notes.append(c.say("panel.counts"))
     return c.table(
         "summary",
         f"caption.{c.method.key}_summary",
-        c.header(*keys),
+        header,
         rows,
         text_columns=_places(keys, "cluster", "name", "members"),
-        notes=[c.largest_only("tbl-summary")],
+        notes=notes,
     )
 
 
@@ -108,8 +114,15 @@ def _places(keys: Sequence[str], *wanted: str) -> list[int]:
 
 
 def _members(c: Context, label: int) -> str:
-    most = SMALL_TABLE if c.n_samples <= SMALL_TABLE else NAMED_MEMBERS
-    members = c.members(label, most + 1)
+    """A cluster's samples; in a tracked panel, its units in the last period."""
+    panel = c.dataset.tracked
+    total = len(panel.units) if panel else c.n_samples
+    most = SMALL_TABLE if total <= SMALL_TABLE else NAMED_MEMBERS
+    if panel:
+        rows = (c.labels == label) & (panel.period_of_row == len(panel.periods) - 1)
+        members = [panel.units[unit] for unit in panel.unit_of_row[rows]] or ["—"]
+    else:
+        members = c.members(label, most + 1)
     if len(members) > most:
         return c.listing(members, EXAMPLES)
     return c.word("format.list_separator").join(members)

@@ -8,6 +8,7 @@ import numpy as np
 from reportgen.analysis.profiles import f_ratios, others_mean
 from reportgen.chapter import verdict
 from reportgen.chapter.context import SMALL_TABLE, Context
+from reportgen.chapter.panels.design import reach
 from reportgen.chapter.parts import Figure, Parts, Sentences
 from reportgen.chapter.sheets import SHEET_ROWS, cluster_columns, name_columns, sheet
 from reportgen.chapter.traits import APART, Traits, traits_of
@@ -62,6 +63,7 @@ def _describe(c: Context, label: int) -> Sentences:
     profiles = c.diagnostics.profiles
     size = int(profiles.counts[label])
     yield _membership(c, label, size)
+    yield reach(c, label)
     traits = traits_of(profiles, label)
     yield say_traits(c, "profile.traits", label, traits, NAMED_FEATURES, apart=str(APART))
     if label == NOISE and size > 1:
@@ -72,7 +74,7 @@ def _describe(c: Context, label: int) -> Sentences:
 
 def _membership(c: Context, label: int, size: int) -> str:
     case, members, listed = "size", [], ""
-    if c.n_samples <= SMALL_TABLE and not c.data_note("row_numbers"):
+    if c.n_samples <= SMALL_TABLE and not (c.data_note("row_numbers") or c.dataset.tracked):
         case, members = "members", c.members(label)
         listed = c.listing(members)
         if size > NAMED_MEMBERS:
@@ -161,7 +163,7 @@ def effect_sizes(c: Context) -> Sentences:
             ranking=c.listing(items),
             shown=len(items),
         )
-    yield c.say("profile.no_tests")
+    yield c.say("panel.no_tests" if c.dataset.tracked else "profile.no_tests")
 
 
 @parts.table
@@ -178,10 +180,14 @@ def profile_table(c: Context) -> str | None:
         lines.append([c.features[j].number(profiles.mean[label, j]) for j in places])
     notes = [c.largest_only("tbl-profile"), _fewer_features(c, "tbl-profile", len(places))]
     if profiles.eta_squared is not None:
-        heads += c.header("f_ratio", "eta_squared")
-        lines.append([fixed(ratio, 2) for ratio in f_ratios(profiles)[places]])
+        # F grows with the number of rows, as if each of a unit's periods were new evidence.
+        if not c.dataset.tracked:
+            heads += c.header("f_ratio")
+            lines.append([fixed(ratio, 2) for ratio in f_ratios(profiles)[places]])
+        heads += c.header("eta_squared")
         lines.append([index(eta) for eta in profiles.eta_squared[places]])
-        notes.append(c.say("note.effects", "without_noise" if c.n_noise else "plain"))
+        slot = "panel.effects" if c.dataset.tracked else "note.effects"
+        notes.append(c.say(slot, "without_noise" if c.n_noise else "plain"))
     grid: list[Any] = [[head, *line] for head, line in zip(heads, lines, strict=True)]
     if groups_are_columns:
         grid = list(zip(*grid, strict=True))
@@ -240,6 +246,7 @@ def profile_sheets(c: Context) -> Iterator[Table]:
         *name_columns(c, labels),
     )
     eta = profiles.eta_squared
+    ratios = np.full(c.n_features, np.nan) if c.dataset.tracked else f_ratios(profiles)
     yield sheet(
         "FeatureSummary",
         Column("feature", "text", features),
@@ -248,7 +255,7 @@ def profile_sheets(c: Context) -> Iterator[Table]:
             for name in ("mean", "sd", "median", "min", "max")
         ),
         Column("eta_squared", "index", [None] * c.n_features if eta is None else eta),
-        Column("f_ratio", "number", f_ratios(profiles)),
+        Column("f_ratio", "number", ratios),
         Column("short_name", "text", [feature.name for feature in c.features]),
         Column("unit", "text", [feature.unit for feature in c.features]),
     )

@@ -10,6 +10,7 @@ from reportgen.analysis.gaps.results import LEAST_REACH, LEVEL
 from reportgen.analysis.levels import has_discrete_feature
 from reportgen.chapter import verdict
 from reportgen.chapter.context import Context
+from reportgen.chapter.panels.design import cross_section
 from reportgen.chapter.parts import Parts, Sentences
 from reportgen.chapter.sheets import cluster_columns, sheet
 from reportgen.chapter.voice import as_typed, fixed, p_value
@@ -25,14 +26,16 @@ def separation(c: Context) -> Sentences:
     if not verdict.is_examined(c):
         return
     gaps = c.diagnostics.gaps
+    yield cross_section(c)
     if not gaps.pairs:
-        yield c.say("gaps.finding", "untested", least=gaps.least_size)
+        case = "untested_in_period" if c.dataset.tracked else "untested"
+        yield c.say("gaps.finding", case, least=gaps.least_size)
         return
     yield _finding(c, gaps)
     if gaps.too_small:
         small = c.in_order(gaps.too_small)
         yield c.say(
-            "gaps.too_small",
+            "panel.gaps.too_small" if c.dataset.tracked else "gaps.too_small",
             finding=c.keys(small),
             names=c.clusters(small),
             count=len(small),

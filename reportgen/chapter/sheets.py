@@ -9,7 +9,7 @@ from reportgen.chapter.context import Context
 from reportgen.chapter.parts import Parts, Presentation
 from reportgen.data.limits import MAX_SAMPLES
 from reportgen.prepare.logarithm import logged_columns
-from reportgen.results import NOISE, Column, Floats, Ints, Score, Table
+from reportgen.results import NOISE, Column, Floats, Ints, Panel, Score, Table
 
 SHEET_ROWS = MAX_SAMPLES
 SHEET_COLUMNS = 16_384
@@ -71,10 +71,22 @@ def labels_sheet(c: Context, method: Presentation) -> Table:
     widths = c.analysis.silhouette.per_sample
     if widths is not None:
         columns.append(Column("silhouette", "index", widths))
+    columns += _panel_columns(c.dataset.panel)
     id_name = c.id_name
     if id_name in (column.name for column in columns):
         id_name = c.word("column.id")
     return sheet("Labels", Column(id_name, "text", c.dataset.ids), *columns)
+
+
+def _panel_columns(panel: Panel | None) -> list[Column]:
+    if panel is None:
+        return []
+    if panel.mode == "mean":
+        return [Column("n_periods", "integer", panel.periods_per_unit)]
+    return [
+        Column("unit", "text", [panel.units[unit] for unit in panel.unit_of_row.tolist()]),
+        Column("period", "text", [panel.periods[each] for each in panel.period_of_row.tolist()]),
+    ]
 
 
 def summary_sheet(c: Context, method: Presentation) -> Table:
@@ -148,6 +160,9 @@ def _parameters(c: Context, method: Presentation) -> Table:
         "encoding": source.encoding,
         "id_column": settings.reading.id_column,
         "group": c.dataset.group_name,
+        "where": "; ".join(settings.reading.where) or None,
+        "period": settings.reading.period,
+        "panel": c.dataset.panel.mode if c.dataset.panel else None,
         "describe": c.listing([column.name for column in c.dataset.descriptors]) or None,
         "missing": settings.reading.missing,
         "totals": settings.reading.totals,

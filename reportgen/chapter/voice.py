@@ -17,7 +17,9 @@ from reportgen.wording.values import Markdown, Value
 
 EMPTY = Value(None, "—")
 # Words that any phrase may use: what the text calls itself, and what it calls a sample.
-TERMS = ("here", "noun", "nouns", "measure")
+VOICE_TERMS = ("here", "noun", "nouns", "measure")
+# A chapter also has those for a panel's units and periods.
+TERMS = (*VOICE_TERMS, "entity", "entities", "entity_measure", "period")
 
 _WIDE = Context(prec=400)  # holds any float in full
 
@@ -107,7 +109,8 @@ class Voice:
         self.word = self.phrases.plain
         noun = noun_of(writing.noun or self.word("format.sample"), writing.lang)
         here = self.word("format.this_chapter" if writing.chapter else "format.this_text")
-        self.phrases.live = dict(zip(TERMS, (here, noun.one, noun.many, noun.measure), strict=True))
+        terms = (here, noun.one, noun.many, noun.measure)
+        self.phrases.live = dict(zip(VOICE_TERMS, terms, strict=True))
 
     @cached_property
     def _english(self) -> Phrases:

@@ -53,9 +53,9 @@ def keyed(key: str, value: Any) -> Any:
     return value
 
 
-def plural(count: Value, one: str, many: str) -> Value:
+def plural(count: Value, one: object, many: object) -> Value:
     """The word that agrees with `count`. It is a value too, so `refresh` keeps them agreeing."""
-    return Value(count.raw, one if count == 1 else many, key=f"{count.key}.word")
+    return Value(count.raw, str(one if count == 1 else many), key=f"{count.key}.word")
 
 
 class Anchors:

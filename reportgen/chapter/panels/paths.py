@@ -1,0 +1,215 @@
+"""Each unit's cluster in each period: the figure, the table, and who moved."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from reportgen.analysis.movement import Movement
+from reportgen.chapter.context import SMALL_TABLE, Context
+from reportgen.chapter.panel_words import period_name, period_range, run_in_cell
+from reportgen.chapter.panels.tracking import (
+    has_few_states,
+    label_grid,
+    naming,
+    rank,
+    state,
+    tracking,
+)
+from reportgen.chapter.parts import Figure, Parts, Sentences
+from reportgen.chapter.voice import EMPTY, capitalised
+from reportgen.outputs.figures.specs import ABSENT, MOST_GRID_UNITS, ClassGrid, ClassShares
+from reportgen.results import Ints, Panel
+
+parts = Parts()
+
+MOST_GRID_PERIODS = 40
+EXCERPT_UNITS, EXCERPT_SPELLS = 15, 12
+NAMED_STAYS, NAMED_ROUTES = 5, 5
+
+
+def _fits_grid(panel: Panel) -> bool:
+    return len(panel.units) <= MOST_GRID_UNITS and len(panel.periods) <= MOST_GRID_PERIODS
+
+
+@parts.text
+def periods(c: Context) -> Sentences:
+    found = tracking(c)
+    if found is None:
+        return
+    panel = found.panel
+    yield c.say("movement.comparable")
+    if c.n_noise:
+        yield c.say("movement.noise_is_a_state")
+    yield c.say("movement.figure", "grid" if _fits_grid(panel) else "shares")
+    yield c.say("movement.table", "whole" if len(panel.units) <= SMALL_TABLE else "excerpt")
+    if has_few_states(c):
+        yield _composition(c, panel, 0, "first")
+        yield _composition(c, panel, len(panel.periods) - 1, "last")
+
+
+def _composition(c: Context, panel: Panel, period: int, about: str) -> str:
+    labels = c.labels[panel.period_of_row == period]
+    present = [label for label in c.shown_with_noise if label in labels]
+    shares = [
+        c.word("movement.share", count=c.count(np.sum(labels == label)), state=state(c, label))
+        for label in present
+    ]
+    return c.say(
+        "movement.composition",
+        "one" if len(present) == 1 else "several",
+        about=about,
+        when=period_name(c, panel.periods[period]),
+        count=len(labels),
+        state=state(c, present[0]),
+        shares=_clauses(c, shares),
+    )
+
+
+def _clauses(c: Context, clauses: list[str]) -> str:
+    *leading, last = clauses
+    if not leading:
+        return last
+    items = c.word("movement.comma").join(leading)
+    return c.word("movement.clauses", items=items, last=last)
+
+
+@parts.figure
+def periods_figure(c: Context) -> Figure | None:
+    found = tracking(c)
+    if found is None:
+        return None
+    panel, movement = found
+    if not _fits_grid(panel):
+        scale = c.word("figure.share_of_units")
+        columns = _labels_by_period(panel, c.labels)
+        shares = ClassShares(columns, c.figure_clusters, panel.periods, panel.period_name, scale)
+        return Figure(shares, "caption.class_shares")
+    grid = label_grid(panel, c.labels)
+    time_in_last = (grid == movement.last[:, None]).sum(axis=1)
+    order = np.lexsort((time_in_last, rank(c, movement.first), rank(c, movement.last)))
+    names = [panel.units[unit] for unit in order]
+    notes = [c.say("movement.grid_key", "with_noise" if c.n_noise else "plain")]
+    if not panel.is_balanced:
+        notes.append(c.say("movement.grid_blanks"))
+    spec = ClassGrid(grid[order], c.figure_clusters, names, panel.periods, panel.period_name)
+    return Figure(spec, "caption.class_grid", notes)
+
+
+def _labels_by_period(panel: Panel, labels: Ints) -> Ints:
+    """A column of labels for each period. A row for each unit would be huge in a sparse panel."""
+    counts = np.bincount(panel.period_of_row)
+    columns = np.full((len(counts), counts.max()), ABSENT)
+    columns[np.arange(counts.max()) < counts[:, None]] = labels[np.argsort(panel.period_of_row)]
+    return columns.T
+
+
+@parts.table
+def paths_table(c: Context) -> str | None:
+    found = tracking(c)
+    if found is None:
+        return None
+    panel, movement = found
+    units, caption = np.arange(len(panel.units)), "caption.paths"
+    if len(units) > SMALL_TABLE:
+        units = np.argsort(movement.changes == 0, kind="stable")[:EXCERPT_UNITS]
+        caption = "caption.paths_excerpt"
+    header = [capitalised(c.phrases.live["entity"])]
+    if has_few_states(c):
+        header += [c.cluster_cell(label) for label in c.shown_with_noise]
+    else:
+        header += c.header("path")
+    rows = [[panel.units[unit], *_path_cells(c, panel, movement, unit)] for unit in units.tolist()]
+    return c.table("paths", caption, header, rows, text_columns=range(len(header)))
+
+
+def _path_cells(c: Context, panel: Panel, movement: Movement, unit: int) -> list[str]:
+    """A unit's runs of periods: in a cell for each state, or else all in one."""
+    spells = movement.spells
+    runs: dict[int, list[str]] = defaultdict(list)
+    for spell in np.flatnonzero(spells.unit == unit):
+        first, last = panel.periods[spells.start[spell]], panel.periods[spells.end[spell]]
+        runs[int(spells.label[spell])].append(run_in_cell(c, first, last))
+    cells = {label: _runs(c, each) for label, each in runs.items()}
+    if has_few_states(c):
+        return [cells.get(label, str(EMPTY)) for label in c.shown_with_noise]
+    stays = [
+        c.word("movement.spell", state=c.cluster(label, named=False), runs=cell)
+        for label, cell in cells.items()
+    ]
+    return [c.word("format.set_separator").join(stays)]
+
+
+def _runs(c: Context, runs: list[str]) -> str:
+    if len(runs) > EXCERPT_SPELLS:
+        return c.listing(runs, EXCERPT_SPELLS)
+    return c.word("format.list_separator").join(runs)
+
+
+def _overview(c: Context, about: str) -> str:
+    """How many units stayed and moved, in one sentence."""
+    found = tracking(c)
+    if found is None:
+        return ""
+    panel, movement = found
+    stayed, moved = int(movement.stayed.sum()), int(movement.moved.sum())
+    returned, followed = int(movement.returned.sum()), int(movement.is_followed.sum())
+    if stayed == followed:
+        return c.say("movement.overview", "none", about=about)
+    counts = {"moved": moved, "returned": returned, "stayed": stayed}
+    clauses = [
+        c.word(f"movement.clause.{kind}", count=c.count(count))
+        for kind, count in counts.items()
+        if count
+    ]
+    return c.say(
+        "movement.overview",
+        "all" if movement.is_followed.all() else "followed",
+        about=about,
+        count=followed,
+        periods=period_range(c, panel.periods[0], panel.periods[-1]),
+        clauses=_clauses(c, clauses),
+    )
+
+
+@parts.after("summary")
+def opening(c: Context) -> Sentences:
+    yield _overview(c, "opening")
+
+
+@parts.after("findings")
+def closing(c: Context) -> Sentences:
+    yield _overview(c, "closing")
+
+
+@parts.text
+def movers(c: Context) -> Sentences:
+    found = tracking(c)
+    if found is None:
+        return
+    panel, movement = found
+    yield _overview(c, "section")
+    if not panel.is_balanced:
+        yield c.say("movement.own_ends")
+
+    routes = [pair for pair in movement.first_to_last if pair[0] != pair[1]]
+    routes.sort(key=lambda pair: (-movement.first_to_last[pair], *rank(c, np.array(pair))))
+    for first, last in routes[:NAMED_ROUTES]:
+        units = np.flatnonzero((movement.first == first) & (movement.last == last))
+        ends = {"first": state(c, first, named=True), "last": state(c, last, named=True)}
+        yield _who(c, panel, "movement.route", f"{c.key(first)}_{c.key(last)}", units, **ends)
+    others = sum(movement.first_to_last[pair] for pair in routes[NAMED_ROUTES:])
+    if others:
+        yield c.say("movement.other_routes", count=others)
+
+    if movement.returned.any():
+        yield _who(c, panel, "movement.returned", None, np.flatnonzero(movement.returned))
+    homes = [label for label in c.shown_with_noise if label in movement.first[movement.stayed]]
+    for label in homes[:NAMED_STAYS]:
+        units = np.flatnonzero(movement.stayed & (movement.first == label))
+        home = state(c, label, named=True)
+        yield _who(c, panel, "movement.stayed", str(c.key(label)), units, state=home)
+
+
+def _who(c: Context, panel: Panel, slot: str, about: str | None, units: Ints, **states: str) -> str:
+    case, names = naming(c, panel, units)
+    return c.say(slot, case, about=about, finding=names, names=names, count=len(units), **states)

@@ -1,0 +1,65 @@
+"""What the parts on a tracked panel share."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from reportgen.analysis.movement import Movement
+from reportgen.chapter import verdict
+from reportgen.chapter.context import Context
+from reportgen.outputs.figures.specs import ABSENT
+from reportgen.results import NOISE, Ints, Panel
+
+# A table has a column for each of up to this many states: the clusters, and the noise.
+STATE_COLUMNS = 5
+NAMED_UNITS, EXAMPLES = 8, 3
+
+
+class Tracking(NamedTuple):
+    panel: Panel
+    movement: Movement
+
+
+def tracking(c: Context) -> Tracking | None:
+    """The panel and its movement, if there are states to move between."""
+    panel, movement = c.dataset.tracked, c.analysis.movement
+    if panel is None or movement is None:
+        return None
+    if len(c.shown_with_noise) < 2 or verdict.is_fragmented(c):
+        return None
+    return Tracking(panel, movement)
+
+
+def has_few_states(c: Context) -> bool:
+    return len(c.shown_with_noise) <= STATE_COLUMNS
+
+
+def state(c: Context, label: int, named: bool = False) -> str:
+    """A cluster, or the noise, in mid-sentence."""
+    return c.word("movement.noise") if label == NOISE else c.cluster(label, named)
+
+
+def rank(c: Context, labels: Ints) -> Ints:
+    """The order of the states: the clusters by their numbers, then the noise."""
+    return np.append(c.numbers, c.n_clusters + 1)[labels]
+
+
+def label_grid(panel: Panel, labels: Ints) -> Ints:
+    """Units × periods, with ABSENT where a unit has no row."""
+    grid = np.full((len(panel.units), len(panel.periods)), ABSENT)
+    grid[panel.unit_of_row, panel.period_of_row] = labels
+    return grid
+
+
+def units_in(c: Context, panel: Panel, label: int) -> Ints:
+    """The units that are in a state at any time."""
+    return np.unique(panel.unit_of_row[c.labels == label])
+
+
+def naming(c: Context, panel: Panel, units: Iterable[int]) -> tuple[str, str]:
+    """The case `all` and a list of the units, or the case `some` and a list of the first few."""
+    names = [panel.units[unit] for unit in units]
+    if len(names) <= NAMED_UNITS:
+        return "all", c.listing(names)
+    return "some", c.word("format.list_separator").join(names[:EXAMPLES])
