@@ -31,7 +31,7 @@ def analyse(
     space = prepare(dataset.values, dataset.feature_names, preparing)
     choice = None
     if method.method_auto:
-        choice = choose_method(space, examining.seed)
+        choice = choose_method(space, examining.seed, dataset.tracked is not None)
         method, clustering = choice.method, choice.clustering
     else:
         clustering = method.fit(space, examining.seed)

@@ -20,8 +20,10 @@ from reportgen.results import Clustering, Space
 # Fewer rows say little about density: among 31 provinces, DBSCAN calls the five richest noise.
 DENSITY_ROWS = 50
 
-# The first four are what may be wrong with DBSCAN's result, in the order that the rule asks.
-Reason = Literal["few_rows", "no_structure", "much_noise", "one_body", "kmeans_apart", "dense"]
+# The first five are what may speak against DBSCAN's result, in the order that the rule asks.
+Reason = Literal[
+    "panel", "few_rows", "no_structure", "much_noise", "one_body", "kmeans_apart", "dense"
+]
 
 
 @dataclass(frozen=True)
@@ -35,14 +37,17 @@ class MethodChoice:
         return self.fits[self.method.name]
 
 
-def choose_method(space: Space, seed: int) -> MethodChoice:
-    """Fits both methods, and applies the rule."""
+def choose_method(space: Space, seed: int, is_panel: bool = False) -> MethodChoice:
+    """Fits both methods, and applies the rule.
+
+    In a tracked panel, density says little: each unit's own periods form a dense trail.
+    """
     if space.order != 2:
         raise Refusal(Message("auto.needs_euclidean", mend=[("metric", "euclidean")]))
     if len(space.points) < 3:
         raise Refusal(Message("auto.too_few_rows"))
     fits = {name: method.fit(space, seed) for name, method in AUTOMATIC.items()}
-    reason = _reason(space, fits["dbscan"], fits["kmeans"])
+    reason: Reason = "panel" if is_panel else _reason(space, fits["dbscan"], fits["kmeans"])
     return MethodChoice(AUTOMATIC["dbscan" if reason == "dense" else "kmeans"], reason, fits)
 
 

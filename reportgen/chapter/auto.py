@@ -17,6 +17,9 @@ def method_choice(c: Context) -> Sentences:
     choice = c.analysis.choice
     if choice is None:
         return
+    if choice.reason == "panel":
+        yield c.say("auto.reason", "panel")
+        return
     dbscan = choice.fits["dbscan"]
     yield c.say(
         "auto.rule",

@@ -47,8 +47,9 @@ def try_again(analysis: Analysis, seed: int) -> Retry | None:
     options: list[Mend] = [("method", "auto")]
     if space.order != 2:
         options.append(("metric", "euclidean"))
+    is_panel = analysis.dataset.tracked is not None
     try:
-        return Retry(tuple(options), choose_method(replace(space, order=2.0), seed))
+        return Retry(tuple(options), choose_method(replace(space, order=2.0), seed, is_panel))
     except Refusal:  # too few rows
         return None
 

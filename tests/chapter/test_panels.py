@@ -26,6 +26,7 @@ RUNS = {
     "many_states": (MANY_STATES, ["2019Q3", "2019Q4", "2020Q1", "2020Q2"], {}),
     "one_way": (["001", "011", "000"], None, {"brief": True}),
     "no_steps": (["0.1.", ".0.1"], None, {}),
+    "auto": (RAGGED, None, {"method": "auto", "eps": None, "min_samples": None}),
     "one_cluster": (["00", "00"], None, {}),
     "to_noise": (["00", "0x"], None, {}),
     "mean": (["000", "000", "111", "111"], None, {"panel": "mean"}),
@@ -155,6 +156,11 @@ def test_the_workbooks_hold_the_full_tables(written):
 def test_the_shares_of_a_large_panel_are_drawn(written):
     spec = written("large").figures["periods"].spec
     assert (spec.labels == 0).sum(axis=0).tolist() == [64, 30, 42]
+
+
+def test_method_auto_takes_no_trail_for_a_cluster(written):
+    choice = written("auto").context.analysis.choice
+    assert (choice.method.name, choice.reason) == ("kmeans", "panel")
 
 
 def test_dbscan_is_said_to_follow_single_units(written):
