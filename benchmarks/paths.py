@@ -13,7 +13,7 @@ from typing import NamedTuple
 import docx
 import numpy as np
 from compare import REPORTGEN, measure, print_header, print_row
-from tables import blobs, lattice, save
+from tables import blobs, lattice, pickups, save, save_places
 
 PARAGRAPHS_A_PAGE = 5
 SENTENCES_A_PARAGRAPH = 8
@@ -50,6 +50,14 @@ class Bench:
 
     def eps_auto(self, rows: int) -> list:
         return self._run(self._blobs(rows), "--eps", "auto", "--min-samples", "auto")
+
+    def places(self, rows: int, *options: object) -> list:
+        data = save_places(pickups(rows, self.seed), self.work / "data.csv")
+        options += "--engine", "pandoc", "--out", self.work / "old"
+        return ["run", data, "--lon", "lon", "--lat", "lat", *options]
+
+    def places_typed(self, rows: int) -> list:
+        return self.places(rows, "--eps", "50m", "--min-samples", 50)
 
     def pdf(self, rows: int) -> list:
         return self._run(self._blobs(rows), "--eps", 0.2, "--to", "pdf")
@@ -112,6 +120,8 @@ ROUTES = {
     "clusters": Route("1,000 clusters", Bench.many_clusters, 10_000),
     "hierarchical": Route("Hierarchical, Ward", Bench.hierarchical, 2_000),
     "auto": Route("`--eps auto`", Bench.eps_auto, 5_000),
+    "places": Route("Hot spots, `--eps auto`", Bench.places, 100_000),
+    "streets": Route("Hot spots, `--eps 50m --min-samples 50`", Bench.places_typed, 100_000),
     "pdf": Route("PDF", Bench.pdf, 750),
     "rerun": Route("`rerun`", Bench.rerun, 5_000),
     "diff": Route("`diff`", Bench.diff, 5_000),

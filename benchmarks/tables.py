@@ -31,6 +31,30 @@ def lattice(rows: int, clusters: int, seed: int) -> np.ndarray:
     return np.random.default_rng(seed).normal(10 * np.column_stack(places), 0.3)
 
 
+def pickups(rows: int, seed: int) -> np.ndarray:
+    """Longitudes and latitudes in a city 30 km across: stations, a street grid and stray fixes."""
+    random = np.random.default_rng(seed)
+    at_stations, on_streets = int(0.3 * rows), int(0.65 * rows)
+    stations = random.normal(0, 5_000, (150, 2))
+    spreads = random.uniform(15, 90, 150)
+    weights = 1 / np.arange(2, 152)
+    station = random.choice(150, at_stations, p=weights / weights.sum())
+    waiting = random.normal(stations[station], spreads[station, None])
+    # Streets are 400 m apart, and busiest in the centre. A fix is off by about 8 m.
+    hailing = random.laplace(0, 3_000, (on_streets, 2))
+    across = np.arange(on_streets), random.integers(2, size=on_streets)
+    hailing[across] = random.normal(400 * np.round(hailing[across] / 400), 8)
+    elsewhere = random.uniform(-15_000, 15_000, (rows - at_stations - on_streets, 2))
+    metres = random.permutation(np.vstack([waiting, hailing, elsewhere]))
+    return [114.3, 30.6] + metres / [95_710, 111_195]
+
+
+def save_places(degrees: np.ndarray, path: Path) -> Path:
+    """As .csv with six decimals, and no ID column."""
+    pd.DataFrame(degrees.round(6), columns=["lon", "lat"]).to_csv(path, index=False)
+    return path
+
+
 def save(points: np.ndarray, path: Path) -> Path:
     """As .csv, .xlsx or .xls, with an ID column and four decimals."""
     columns = {f"x{number}": column.round(4) for number, column in enumerate(points.T, start=1)}

@@ -1,4 +1,4 @@
-"""Writes the synthetic customers, questionnaire and panel again. No row describes anyone real."""
+"""Writes the synthetic customers, questionnaire, panel and city. No row describes anyone real."""
 
 import csv
 from pathlib import Path
@@ -84,6 +84,40 @@ def panel(random):
     }
 
 
+def city(random):
+    """Taxi pick-ups in an invented city: busy places, a grid of streets, and three stray fixes."""
+    # Metres east and north, the spread each way, the pick-ups, the usual fare, the share at night.
+    busy = np.array(
+        [
+            [-1600, 2400, 90, 60, 520, 34, 0.2],
+            [400, 0, 230, 70, 430, 21, 0.25],
+            [7200, -4000, 70, 110, 310, 78, 0.3],
+            [2400, -1600, 60, 190, 240, 24, 0.7],
+            [-4000, -800, 70, 70, 170, 19, 0.08],
+            [3200, 3200, 120, 90, 130, 26, 0.15],
+            [-800, -3200, 60, 60, 100, 22, 0.2],
+            [-5600, 3200, 80, 50, 80, 41, 0.15],
+            [5600, 800, 60, 60, 60, 25, 0.3],
+        ]
+    )
+    at = np.repeat(busy, busy[:, 4].astype(int), axis=0)
+    streets = random.normal(0, [3300, 2300], (2957, 2))
+    across = np.arange(len(streets)), random.integers(2, size=len(streets))
+    streets[across] = random.normal(800 * np.round(streets[across] / 800), 12)
+    strays = [[310e3, 95e3], [-140e3, 420e3], [60e3, -270e3]]
+    metres = np.vstack([random.normal(at[:, :2], at[:, 2:4]), streets, strays])
+    fare, night = np.vstack([at[:, 5:], np.tile([23, 0.2], (2960, 1))]).T
+    chances = np.column_stack([0.4 * (1 - night), 0.6 * (1 - night), night])
+    order = random.permutation(5000)
+    return {
+        "订单号": [f"T{number:04}" for number in range(1, 5001)],
+        "上车经度": (112.5 + metres[order, 0] / 95_310).round(6),
+        "上车纬度": (31 + metres[order, 1] / 111_195).round(6),
+        "车费（元）": (fare[order] * random.lognormal(0, 0.3, 5000)).round(1),
+        "时段": pick(random, ["高峰", "平峰", "夜间"], chances[order]),
+    }
+
+
 if __name__ == "__main__":
-    for seed, table in enumerate([customers, questionnaire, panel]):
+    for seed, table in enumerate([customers, questionnaire, panel, city]):
         write(f"{table.__name__}.csv", table(np.random.default_rng(seed)))

@@ -12,10 +12,11 @@ from typing import Any
 
 import tomli_w
 
+from reportgen import ground
 from reportgen.errors import Refusal, closest, reason
 from reportgen.messages import Message
 from reportgen.methods import AUTOMATIC, METHODS, AnyMethod
-from reportgen.options import Choice, Option, flag_of, options_of, values_of
+from reportgen.options import Choice, Metres, Option, flag_of, options_of, values_of
 from reportgen.settings import Examining, Layout, Preparing, Reading, Writing
 
 CONFIG_NAME = "reportgen.toml"
@@ -177,9 +178,12 @@ def _apply(settings: Settings, changes: dict[str, Any]) -> Settings:
     layout = replace(settings.writing.layout, **changes.pop("layout", {}))
     values = {name: option.default for name, option in OPTIONS.items()}
     values |= flat_values(settings) | _superseded(settings, changes) | changes
+    if ground.on_ground(values) and (values["method"] == "auto" or values["method_auto"]):
+        values |= {"method": "dbscan", "method_auto": False}  # the only method for places
     problems = [_misfit(name, values) for name in changes]
     if any(problems):
         raise Refusal(*filter(None, problems))
+    values |= {name: float(value) for name, value in changes.items() if isinstance(value, Metres)}
 
     def build(part: Any) -> Any:
         applying = [name for name in options_of(part) if _misfit(name, values) is None]
@@ -210,11 +214,14 @@ def _superseded(settings: Settings, changes: Mapping[str, Any]) -> dict[str, Any
         if kept:
             values["feature"] = kept
         values["log"] = tuple(name for name in settings.preparing.log if name not in taken)
-    return values
+    defaults = {name: option.default for name, option in OPTIONS.items()}
+    return values | ground.superseded(flat_values(settings), changes, defaults)
 
 
 def _misfit(name: str, values: Mapping[str, Any]) -> Message | None:
     """Why an option does not apply beside the other values, if it does not."""
+    if problem := ground.misfit(name, values):
+        return problem
     flag, method = flag_of(name), values["method"]
     owners = methods_with(name)
     if method not in owners and len(owners) < len(METHODS):

@@ -8,9 +8,11 @@ these declarations. An option's help is the message `help.<name>`.
 
 import math
 import re
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -100,6 +102,29 @@ class Number(Kind):
 
 def whole(least: int, most: int = LARGEST_COUNT, word: str = "") -> Number:
     return Number(least, most, whole=True, word=word)
+
+
+class Metres(float):
+    """A distance that was given with a unit of length."""
+
+
+METRES_IN = {"m": 1, "米": 1, "公尺": 1, "km": 1000, "千米": 1000, "公里": 1000}
+
+
+@dataclass(frozen=True)
+class Radius(Kind):
+    """A number above 0, `auto`, or a length such as `200m` or `1.5km`."""
+
+    def parse(self, value: Any, called: str) -> float | str:
+        number = Number(0, above=True, word="auto")
+        text = unicodedata.normalize("NFKC", str(value)).strip().casefold()
+        length = re.fullmatch(r"([0-9]{0,12}\.?[0-9]{1,12})\s*([^\W\d_]+)", text)
+        if length is None:
+            return number.parse(value, called)
+        if length[2] not in METRES_IN:
+            raise Refusal(Message("places.unknown_unit", option=called, value=str(value)))
+        number.parse(length[1], called)
+        return Metres(Decimal(length[1]) * METRES_IN[length[2]])
 
 
 @dataclass(frozen=True)

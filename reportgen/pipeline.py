@@ -24,6 +24,7 @@ from reportgen.messages import Message
 from reportgen.outputs.bundle import write_bundle
 from reportgen.outputs.figures import FigureWorker
 from reportgen.outputs.folder import Folder, check_parent, new_folder
+from reportgen.outputs.gis import write_gis
 from reportgen.outputs.inputs import StoredInput, store_input
 from reportgen.outputs.manifest import write_manifest
 from reportgen.outputs.workbook import write_workbook
@@ -137,7 +138,7 @@ def _write(
     retry = try_again(analysis, settings.examining.seed)
 
     _announce(dataset, Message("stage.writing"))
-    title, script = presentation(settings.method).file_names(settings)
+    title, script = presentation(settings).file_names(settings)
     with new_folder(settings.writing.out, title, settings.method.name) as folder:
         stored = _store_input(folder.path, dataset, settings, earlier)
         shown = replace(analysis, dataset=replace(dataset, raw=stored.dataset.raw))
@@ -198,6 +199,8 @@ def _fill(
         write_workbook(root / folder.workbook, result_sheets(c, chapter.method, charts))
         if c.full:
             write_workbook(root / folder.diagnostics, diagnostic_sheets(c, chapter.parts))
+        if c.dataset.are_coordinates:
+            write_gis(root, c.analysis, c.numbers, writing.cluster_names)
         write_bundle(
             root,
             replace(c.analysis, dataset=stored.dataset),

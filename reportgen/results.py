@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from reportgen.analysis.components import Components
     from reportgen.analysis.descriptors import Description
     from reportgen.analysis.gaps import Gaps, Verdict
+    from reportgen.analysis.hot_spots import HotSpot
     from reportgen.analysis.movement import Movement
     from reportgen.methods import AnyMethod
 
@@ -218,6 +219,8 @@ class Space:
     steps: tuple[Step, ...]  # those that made the points from the features
     order: float  # of the Minkowski distance: 1 is Manhattan, 2 Euclidean, inf Chebyshev
     resolution: float  # the greatest rounding error in a coordinate
+    # The points are places on a sphere, and the user's distances are metres along the ground.
+    on_ground: bool = False
 
     def place(self, values: Floats) -> Floats:
         """The points of other samples, from their features."""
@@ -362,6 +365,7 @@ class Analysis:
     components: "Components | None" = None  # with --pca
     descriptions: tuple["Description", ...] = ()  # of the --describe columns
     movement: "Movement | None" = None  # of a tracked panel
+    hot_spots: tuple["HotSpot", ...] = ()  # by label, for coordinates
 
     @property
     def verdict(self) -> "Verdict | None":

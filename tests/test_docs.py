@@ -9,9 +9,8 @@ from pathlib import Path
 import click
 import pytest
 
-from reportgen.chapter.compose import FUNCTIONS, SHARED_LIVE, presentation
+from reportgen.chapter.compose import FUNCTIONS, PRESENTATIONS, SHARED_LIVE
 from reportgen.cli import main
-from reportgen.methods import METHODS
 from tests.support import BLOBS, ROOT, docx_text, html_text, invoke, run
 
 REFERENCE = ROOT / "docs" / "commands.md"
@@ -118,7 +117,7 @@ def test_the_root_project_renders_the_example(checkout, program):
 
 
 def test_every_placeholder_is_documented():
-    names = [*SHARED_LIVE, *FUNCTIONS, *(n for m in METHODS.values() for n in presentation(m).live)]
+    names = [*SHARED_LIVE, *FUNCTIONS, *(n for each in PRESENTATIONS.values() for n in each.live)]
     assert [n for n in names if not re.search(rf"`{n}[`(]", page("docs/wording.md"))] == []
 
 

@@ -9,6 +9,7 @@ from reportgen.analysis.descriptors import describe_columns
 from reportgen.analysis.gaps import find_gaps
 from reportgen.analysis.gaps.panels import find_gaps_in_panel
 from reportgen.analysis.groups import compare_groups
+from reportgen.analysis.hot_spots import find_hot_spots, gaps_on_ground
 from reportgen.analysis.levels import find_levels
 from reportgen.analysis.movement import follow_units
 from reportgen.analysis.profiles import describe
@@ -18,9 +19,9 @@ from reportgen.analysis.traps import find_traps
 from reportgen.geometry.dispersion import dispersion
 from reportgen.geometry.silhouette import silhouette
 from reportgen.methods import AnyMethod
-from reportgen.prepare import prepare
+from reportgen.prepare import prepare, prepare_places
 from reportgen.progress import stop_if_cancelled
-from reportgen.results import Analysis, Dataset, Diagnostics, Score
+from reportgen.results import Analysis, Dataset, Diagnostics, Finding, Score
 from reportgen.settings import Examining, Preparing
 
 
@@ -28,7 +29,10 @@ def analyse(
     dataset: Dataset, method: AnyMethod, preparing: Preparing, examining: Examining
 ) -> Analysis:
     """Prepares the features and fits the method; then, unless `brief`, examines the result."""
-    space = prepare(dataset.values, dataset.feature_names, preparing)
+    if dataset.are_coordinates:
+        space = prepare_places(dataset.values)
+    else:
+        space = prepare(dataset.values, dataset.feature_names, preparing)
     choice = None
     if method.method_auto:
         choice = choose_method(space, examining.seed, dataset.tracked is not None)
@@ -43,6 +47,7 @@ def analyse(
         components=examine_components(analysis),
         descriptions=describe_columns(dataset, clustering.labels),
         movement=follow_units(dataset.tracked, clustering.labels) if dataset.tracked else None,
+        hot_spots=find_hot_spots(analysis),
     )
     if examining.brief:
         return analysis
@@ -53,14 +58,18 @@ def metrics(analysis: Analysis) -> dict[str, Score]:
     """The rows of the Metrics sheet, in order."""
     samples, features = analysis.dataset.values.shape
     evidence = analysis.diagnostics.evidence if analysis.diagnostics else None
-    spread = dispersion(analysis.space.points, analysis.clustering.labels)
+    # These two measure from means, which for places lie beneath the ground.
+    calinski_harabasz = davies_bouldin = Score(None, "coordinates")
+    if not analysis.space.on_ground:
+        spread = dispersion(analysis.space.points, analysis.clustering.labels)
+        calinski_harabasz, davies_bouldin = spread.calinski_harabasz, spread.davies_bouldin
     return {
         "n_samples": Score(samples),
         "n_features": Score(features),
         "n_clusters": Score(analysis.clustering.n_clusters),
         **analysis.method.metrics(analysis.clustering, analysis.silhouette, evidence),
-        "calinski_harabasz": spread.calinski_harabasz,
-        "davies_bouldin": spread.davies_bouldin,
+        "calinski_harabasz": calinski_harabasz,
+        "davies_bouldin": davies_bouldin,
     }
 
 
@@ -72,6 +81,8 @@ def _diagnose(analysis: Analysis, preparing: Preparing, seed: int) -> Diagnostic
     panel, is_scaled = dataset.tracked, preparing.normalization != "none"
     if panel:
         gaps = find_gaps_in_panel(panel, space.points, labels, space.order, unrotated)
+    elif space.on_ground:
+        gaps = gaps_on_ground(space.points, labels)
     else:
         gaps = find_gaps(space.points, labels, space.order, unrotated)
     units = panel.unit_of_row if panel else None
@@ -79,14 +90,20 @@ def _diagnose(analysis: Analysis, preparing: Preparing, seed: int) -> Diagnostic
     if clustering.n_clusters:
         resampler = analysis.method.resampler(space, clustering, seed)
         stability = bootstrap(labels, resampler, seed, units)
+    projection = levels = None
+    traps: tuple[Finding, ...] = ()
+    if not space.on_ground:
+        traps = find_traps(dataset.values, dataset.feature_names, is_scaled, units)
+        levels = find_levels(dataset.values, labels)
+        projection = None if analysis.components else project(space.points)
     return Diagnostics(
         profiles=describe(dataset.values, labels),
         stability=stability,
-        projection=None if analysis.components else project(space.points),
+        projection=projection,
         groups=None if dataset.groups is None else compare_groups(labels, dataset.groups),
-        levels=find_levels(dataset.values, labels),
+        levels=levels,
         gaps=gaps,
-        traps=find_traps(dataset.values, dataset.feature_names, is_scaled, units),
+        traps=traps,
         evidence=evidence,
         comparison=compare_methods(analysis, evidence, seed),
     )

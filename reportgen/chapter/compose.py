@@ -23,6 +23,7 @@ from reportgen.chapter import (
     kmeans,
     outcome,
     panels,
+    places,
     profiles,
     samples,
     scatter,
@@ -92,8 +93,10 @@ PRESENTATIONS: Mapping[type[AnyMethod], Presentation] = {
 }
 
 
-def presentation(method: AnyMethod) -> Presentation:
-    return PRESENTATIONS[type(method)]
+def presentation(settings: Settings) -> Presentation:
+    if settings.reading.lon is not None:
+        return places.PRESENTATION
+    return PRESENTATIONS[type(settings.method)]
 
 
 def _cluster_values(c: Context, label: int) -> SimpleNamespace:
@@ -122,7 +125,7 @@ def check_wording(settings: Settings) -> None:
     writing = settings.writing
     if writing.templates is None:
         return
-    method = presentation(settings.method)
+    method = presentation(settings)
     live: Collection[str] = [*TERMS, *SHARED_LIVE, *method.live]
     skeletons = _skeletons(method, settings)
     problems, notices = list(skeletons.problems([*live, *FUNCTIONS])), list(skeletons.notices)
@@ -157,7 +160,7 @@ class Chapter:
         if numbers is None:
             numbers = analysis.clustering.numbers
         settings = replace(settings, method=analysis.method)
-        method = presentation(settings.method)
+        method = presentation(settings)
         c = Context(analysis, settings, method, np.asarray(numbers, dtype=np.int64))
         live = {**SHARED_LIVE, **method.live}
         c.phrases.live |= {name: keyed(name, value(c)) for name, value in live.items()}

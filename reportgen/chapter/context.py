@@ -36,7 +36,7 @@ class Context(Voice):
     def __init__(
         self, analysis: Analysis, settings: Settings, method: "Presentation", numbers: Ints
     ) -> None:
-        super().__init__(settings.writing)
+        super().__init__(settings.writing, method.wording)
         self.phrases.live |= panel_terms(self, analysis.dataset.panel)
         self.settings = settings
         self.method = method
@@ -65,7 +65,10 @@ class Context(Voice):
 
     def option(self, name: str) -> Value:
         """A choice such as the metric: it prints in words, and compares as typed."""
-        choice = flat_values(self.settings)[name]
+        values = flat_values(self.settings)
+        if self.dataset.are_coordinates:
+            values |= {"metric": "haversine", "normalization": "none"}
+        choice = values[name]
         return Value(choice, self.word(f"option.{name}.{choice}"))
 
     # Clusters

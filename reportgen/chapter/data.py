@@ -32,8 +32,8 @@ def feature_list(c: Context) -> str:
     return c.feature_list(range(c.n_features), max(fitting, 3))
 
 
-@parts.text
-def data(c: Context) -> Sentences:
+def source_and_cleaning(c: Context) -> Sentences:
+    """Where the data came from, and what was dropped or filled."""
     if c.writing.source:
         yield c.say("data.source", "given", source=c.writing.source.rstrip("。."))
     else:
@@ -41,6 +41,11 @@ def data(c: Context) -> Sentences:
         yield c.say("data.source", "sheet" if c.dataset.source.sheet else "file")
     for note in c.dataset.notes:
         yield _cleaning(c, note)
+
+
+@parts.text
+def data(c: Context) -> Sentences:
+    yield from source_and_cleaning(c)
     yield from design(c)
     yield c.say("data.size")
     if c.dataset.group_name is not None:

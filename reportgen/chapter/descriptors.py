@@ -33,7 +33,7 @@ def _columns(c: Context) -> Sequence[Description]:
     return c.analysis.descriptions if c.n_clusters else ()
 
 
-def _wording(c: Context, column: Description) -> Feature:
+def wording_of(c: Context, column: Description) -> Feature:
     """The column's short name, unit and decimals, by the rules for features."""
     spread = 0.0
     if isinstance(column, MeasurementMeans):
@@ -44,6 +44,8 @@ def _wording(c: Context, column: Description) -> Feature:
 
 def _table_labels(c: Context) -> list[int]:
     """The largest clusters in order, and the noise if there is room for it."""
+    if c.dataset.are_coordinates:  # hot spots are the rows of their table, so more fit
+        return c.shown_with_noise
     labels = c.in_order(np.argsort(-c.sizes, kind="stable")[:TABLE_CLUSTERS])
     if c.n_noise and len(labels) < TABLE_CLUSTERS:
         labels.append(NOISE)
@@ -55,7 +57,7 @@ def descriptors(c: Context) -> Sentences:
     columns = _columns(c)
     if not columns:
         return
-    names = c.names([_wording(c, column).name for column in columns])
+    names = c.names([wording_of(c, column).name for column in columns])
     yield c.say("describe.intro", finding=names, names=names)
     tests = [column.association for column in columns if column.association]
     for kind in sorted({test.test for test in tests}):
@@ -70,7 +72,7 @@ def descriptors(c: Context) -> Sentences:
 @parts.text
 def each_descriptor(c: Context) -> Sentences:
     for place, column in enumerate(_columns(c)):
-        name, test = c.quoted(_wording(c, column).name), column.association
+        name, test = c.quoted(wording_of(c, column).name), column.association
         if test:
             yield _test_result(c, test, name, place)
         if test and test.p >= LEVEL:
@@ -129,7 +131,7 @@ def _extreme_means(c: Context, column: MeasurementMeans, name: str, place: int) 
     if len(labels) < 2:
         return ""
     high, low = max(labels, key=column.mean.__getitem__), min(labels, key=column.mean.__getitem__)
-    amounts = [c.amount(_wording(c, column), column.mean[label]) for label in (high, low)]
+    amounts = [c.amount(wording_of(c, column), column.mean[label]) for label in (high, low)]
     if amounts[0].text == amounts[1].text:
         return ""
     return c.say(
@@ -181,7 +183,7 @@ def _category_rows(c: Context, column: CategoryCounts, labels: list[int]) -> Ite
         others = c.word("describe.other_levels", count=len(column.levels) - len(named))
         by_level.append((others, known - counts[:, named].sum(axis=1)))
     for level, own in by_level:
-        row: list[Any] = [c.word("describe.row", name=_wording(c, column).name, level=level)]
+        row: list[Any] = [c.word("describe.row", name=wording_of(c, column).name, level=level)]
         for count, total in zip(own, known, strict=True):
             if total:
                 share = percent(count / total)
@@ -192,7 +194,7 @@ def _category_rows(c: Context, column: CategoryCounts, labels: list[int]) -> Ite
 
 
 def _measurement_row(c: Context, column: MeasurementMeans, labels: list[int]) -> list[Any]:
-    wording = _wording(c, column)
+    wording = wording_of(c, column)
     return [c.feature_heading(wording), *(wording.number(column.mean[label]) for label in labels)]
 
 

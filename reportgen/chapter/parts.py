@@ -101,6 +101,9 @@ class Presentation:
     key: str
     sections: tuple[str, ...]  # its folders of skeletons, searched in order before the shared ones
     parts: Parts
+    wording: str = ""  # a phrase with this before its key replaces the one without
+    # The terminal's first lines, in place of the usual ones.
+    headline: Callable[[Context], list[Message]] | None = None
     libraries: tuple[str, ...] = ("scikit-learn", "NumPy", "SciPy")
     live: Mapping[str, Callable[[Context], Any]] = field(default_factory=dict)  # its placeholders
     # Whether the number of clusters is the one with the best silhouette.

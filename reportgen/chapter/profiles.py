@@ -29,6 +29,8 @@ GROUP_COLUMNS, FEATURE_COLUMNS = 6, 6
 
 def has_profiles(c: Context) -> bool:
     """Whether there are groups to compare: two clusters, or one and the noise."""
+    if c.dataset.are_coordinates:
+        return False
     return c.full and len(c.diagnostics.profiles.labels) > 1 and not verdict.is_fragmented(c)
 
 
@@ -226,6 +228,8 @@ def profile_figure(c: Context) -> Figure | None:
 
 @parts.sheets
 def profile_sheets(c: Context) -> Iterator[Table]:
+    if c.dataset.are_coordinates:  # a mean of longitudes is false across the date line
+        return
     profiles, features = c.diagnostics.profiles, c.dataset.feature_names
     order = c.in_order(range(c.n_clusters)) + [NOISE] * bool(c.n_noise)
     order = order[: SHEET_ROWS // c.n_features]

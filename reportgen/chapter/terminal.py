@@ -8,6 +8,7 @@ from reportgen.chapter.compose import Chapter
 from reportgen.chapter.context import Context
 from reportgen.chapter.voice import as_typed, percent, score_cell
 from reportgen.messages import Message, few
+from reportgen.outputs import gis
 
 OPENED_FILES = (".html", ".docx", ".pdf", ".xlsx")
 LISTED_CLUSTERS = 8
@@ -16,6 +17,16 @@ LISTED_CLUSTERS = 8
 def summary_messages(chapter: Chapter, folder: Path, files: Iterable[str]) -> list[Message]:
     """What was clustered and found, what to try next, and the files to open."""
     c = chapter.context
+    messages = (c.method.headline or _headline)(c)
+    for adviser in chapter.parts.advisers:
+        messages += adviser(c)
+    opened = [name for name in files if "/" not in name and name.endswith(OPENED_FILES)]
+    if c.dataset.are_coordinates:
+        opened.append(gis.FOLDER)
+    return [*messages, *(Message("summary.file", path=folder / name) for name in opened)]
+
+
+def _headline(c: Context) -> list[Message]:
     parameters = [
         f"{name} {as_typed(value) if isinstance(value, float) else value}"
         for name, value in c.clustering.parameters.items()
@@ -28,10 +39,7 @@ def summary_messages(chapter: Chapter, folder: Path, files: Iterable[str]) -> li
         messages.append(_sizes(c))
     if verdict.is_examined(c):
         messages.append(Message(f"summary.verdict.{c.analysis.verdict}"))
-    for adviser in chapter.parts.advisers:
-        messages += adviser(c)
-    opened = [name for name in files if "/" not in name and name.endswith(OPENED_FILES)]
-    return [*messages, *(Message("summary.file", path=folder / name) for name in opened)]
+    return messages
 
 
 def _outcome(c: Context) -> Message:

@@ -103,9 +103,9 @@ def _error(score: Score) -> str:
 class Voice:
     """Writes sentences, lists and tables in the language and the wording that the user chose."""
 
-    def __init__(self, writing: Writing) -> None:
+    def __init__(self, writing: Writing, variant: str = "") -> None:
         self.writing = writing
-        self.phrases = Phrases(writing.lang, writing.templates)
+        self.phrases = Phrases(writing.lang, writing.templates, variant)
         self.word = self.phrases.plain
         noun = noun_of(writing.noun or self.word("format.sample"), writing.lang)
         here = self.word("format.this_chapter" if writing.chapter else "format.this_text")
@@ -114,7 +114,7 @@ class Voice:
 
     @cached_property
     def _english(self) -> Phrases:
-        english = Phrases("en", self.writing.templates)
+        english = Phrases("en", self.writing.templates, self.phrases.variant)
         english.live = self.phrases.live
         return english
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from reportgen.geometry.sphere import arcs_of, chord_of
 from reportgen.results import Floats, Space
 
 THREADS = min(os.cpu_count() or 1, 8)
@@ -20,10 +21,18 @@ Outcome = TypeVar("Outcome")
 
 
 def widened(distance: float, space: Space) -> float:
-    """The greatest distance that is equal to this one on the decimals as typed."""
-    distance = float(distance)
+    """The greatest distance that is equal to this one on the decimals as typed.
+
+    It is between the points of the space, so for places it is a chord.
+    """
+    distance = chord_of(distance) if space.on_ground else float(distance)
     slack = max(RELATIVE_WIDENING * distance, min(space.resolution, MOST_WIDENING * distance))
     return min(distance + slack, float(np.finfo(float).max))
+
+
+def as_measured(distances: Floats, on_ground: bool) -> Floats:
+    """Distances between points, as the user measures them: for places, along the ground."""
+    return arcs_of(distances) if on_ground else distances
 
 
 def working_shift(points: Floats, order: float) -> int:

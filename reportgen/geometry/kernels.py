@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from reportgen.geometry.sphere import DIAMETER
 from reportgen.results import Floats, Ints
 
 if sys.platform == "win32":
@@ -54,6 +55,35 @@ def euclidean_sums(
                         distance = np.sqrt(square)
                         total += distance
                         by_column[out + j] += distance
+            by_tile[i, tile] = total
+
+
+@_compiled
+def ground_sums(
+    rows: Floats, columns: Floats, edges: Ints, by_tile: Floats, by_column: Floats, partial: Floats
+) -> None:
+    """Great-circle distances between points on the sphere."""
+    for tile in range(len(edges) - 1):
+        start, size = uint64(edges[tile]), uint64(edges[tile + 1] - edges[tile])
+        out = uint64(edges[tile] - edges[0])
+        for i in range(rows.shape[0]):
+            x, y, z, far = rows[i, 0], rows[i, 1], rows[i, 2], 0
+            for j in range(size):
+                a, b = columns[0, start + j] - x, columns[1, start + j] - y
+                c = columns[2, start + j] - z
+                partial[j] = np.sqrt(a * a + b * b + c * c) * (1 / DIAMETER)
+                far += partial[j] > 0.05
+            if far:
+                for j in range(size):
+                    partial[j] = np.arcsin(min(partial[j], 1.0))
+            else:  # within 600 km the arcsine's series has 11 digits, and is far quicker
+                for j in range(size):
+                    square = partial[j] * partial[j]
+                    partial[j] *= 1 + square * (1 / 6 + square * (3 / 40 + square * (5 / 112)))
+            total = 0.0
+            for j in range(size):
+                total += DIAMETER * partial[j]
+                by_column[out + j] += DIAMETER * partial[j]
             by_tile[i, tile] = total
 
 

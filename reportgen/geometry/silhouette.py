@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reportgen.geometry.distance import blocks, in_parallel, working_points
+from reportgen.geometry.distance import as_measured, blocks, in_parallel, working_points
 from reportgen.geometry.index import Index
 from reportgen.geometry.sums import GroupSums
 from reportgen.messages import Message
@@ -31,8 +31,8 @@ def silhouette(space: Space, labels: Ints, seed: int) -> Silhouette:
     clustered = labels != NOISE
     points, labels = working_points(space.points[clustered], space.order), labels[clustered]
     if len(labels) > EXACT_ROWS:
-        return _estimate(points, labels, space.order, seed)
-    widths = _all_widths(points, labels, space.order)
+        return _estimate(points, labels, space, seed)
+    widths = _all_widths(points, labels, space)
     per_sample = np.full(len(clustered), np.nan)
     per_sample[clustered] = widths
     per_cluster = np.bincount(labels, widths) / np.bincount(labels)
@@ -40,7 +40,13 @@ def silhouette(space: Space, labels: Ints, seed: int) -> Silhouette:
 
 
 def silhouettes(
-    points: Floats, order: float, partitions: Sequence[Ints], seed: int, *, exact: bool = False
+    points: Floats,
+    order: float,
+    partitions: Sequence[Ints],
+    seed: int,
+    *,
+    exact: bool = False,
+    on_ground: bool = False,
 ) -> list[Score]:
     """The overall silhouette of each partition, from one pass over the distances.
 
@@ -56,7 +62,7 @@ def silhouettes(
         most = len(points) if exact or len(points) <= SHARED_EXACT_ROWS else SHARED_SAMPLE_ROWS
         samples = [shuffled[labels[shuffled] != NOISE][:most].copy() for labels in scored]
         rows = np.unique(np.concatenate(samples))
-        widths = _some_widths(working_points(points, order), order, scored, rows)
+        widths = _some_widths(working_points(points, order), order, scored, rows, on_ground)
         for labels, sample, row in zip(scored, samples, widths, strict=True):
             clustered = int(np.count_nonzero(labels != NOISE))
             scores.append(_mean(row[np.searchsorted(rows, sample)], clustered))
@@ -87,28 +93,28 @@ def _mean(widths: Floats, population: int) -> Score:
     return Score(float(widths.mean()), sample_size=count, standard_error=float(error))
 
 
-def _all_widths(points: Floats, labels: Ints, order: float) -> Floats:
+def _all_widths(points: Floats, labels: Ints, space: Space) -> Floats:
     sizes = np.bincount(labels)
     # A cluster of one row has width 0, and matters to the others only if it is their nearest.
     alone = sizes[labels] == 1
     rows = np.flatnonzero(~alone)[np.argsort(labels[~alone], kind="stable")]
-    own_sum, nearest_mean = _distances_to_clusters(points[rows], sizes[sizes > 1], order)
+    own_sum, nearest_mean = _distances_to_clusters(points[rows], sizes[sizes > 1], space)
     if alone.any():
-        to_alone = Index(points[alone], order).nearest(points[rows], 1)[0][:, 0]
-        nearest_mean = np.minimum(nearest_mean, to_alone)
+        to_alone = Index(points[alone], space.order).nearest(points[rows], 1)[0][:, 0]
+        nearest_mean = np.minimum(nearest_mean, as_measured(to_alone, space.on_ground))
     widths = np.zeros(len(labels))
     widths[rows] = _widths(own_sum, sizes[labels[rows]], nearest_mean)
     return widths
 
 
-def _distances_to_clusters(points: Floats, sizes: Ints, order: float) -> tuple[Floats, Floats]:
+def _distances_to_clusters(points: Floats, sizes: Ints, space: Space) -> tuple[Floats, Floats]:
     """Each point's summed distance to its own cluster, and least mean distance to another.
 
     `points` are sorted by cluster. A strip of rows meets only the points from itself on, and its
     distances serve both ends, so each pair is computed once.
     """
     count = len(points)
-    sums = GroupSums(points, sizes, order, count**2 / 2)
+    sums = GroupSums(points, sizes, space.order, count**2 / 2, space.on_ground)
     strips = [
         (cluster, top, min(top + sums.height, start + size), start + size)
         for cluster, (start, size) in enumerate(zip(sums.starts, sizes, strict=True))
@@ -132,7 +138,7 @@ def _distances_to_clusters(points: Floats, sizes: Ints, order: float) -> tuple[F
     return own_sum, nearest_mean
 
 
-def _estimate(points: Floats, labels: Ints, order: float, seed: int) -> Silhouette:
+def _estimate(points: Floats, labels: Ints, space: Space, seed: int) -> Silhouette:
     rng = np.random.default_rng(seed)
     sample = rng.choice(len(labels), SAMPLE_ROWS, replace=False)
     sizes = np.bincount(labels)
@@ -143,7 +149,7 @@ def _estimate(points: Floats, labels: Ints, order: float, seed: int) -> Silhouet
     extra = [rng.permutation(np.flatnonzero(labels == c))[:quota] for c in np.flatnonzero(thin)]
     rows = np.unique(np.concatenate([sample, *extra]))
 
-    widths = _some_widths(points, order, [labels], rows)[0]
+    widths = _some_widths(points, space.order, [labels], rows, space.on_ground)[0]
     with np.errstate(invalid="ignore"):  # NaN for a cluster with no row drawn
         per_cluster = np.bincount(labels[rows], widths, len(sizes)) / np.bincount(
             labels[rows], minlength=len(sizes)
@@ -151,7 +157,9 @@ def _estimate(points: Floats, labels: Ints, order: float, seed: int) -> Silhouet
     return Silhouette(_mean(widths[np.searchsorted(rows, sample)], len(labels)), per_cluster)
 
 
-def _some_widths(points: Floats, order: float, partitions: Sequence[Ints], rows: Ints) -> Floats:
+def _some_widths(
+    points: Floats, order: float, partitions: Sequence[Ints], rows: Ints, on_ground: bool
+) -> Floats:
     """Partitions × rows; of no meaning where a row is noise."""
     from scipy.sparse import csr_array
 
@@ -166,6 +174,7 @@ def _some_widths(points: Floats, order: float, partitions: Sequence[Ints], rows:
         np.bincount(groups),
         order,
         len(rows) * len(points),
+        on_ground,
     )
 
     # The clusters of all partitions, numbered in one run, and the groups that make up each.

@@ -2,23 +2,28 @@
 
 import numpy as np
 
-from reportgen.geometry.distance import pairwise
+from reportgen.geometry.distance import as_measured, pairwise
 from reportgen.results import Floats, Ints
 
 # Pairs × (features + 4) above which loading numba, and compiling on first use, pays.
 COMPILED_WORK = 3e9
 POWER_COST = 10  # how much slower SciPy is where it raises each difference to a power
+ARC_COST = 3  # likewise where each chord becomes an arc
 TILE = 512  # points whose coordinates stay in the processor's fastest cache
 
 
 class GroupSums:
     """`points` are sorted by group, and no group is empty. `pairs` is the work that will follow."""
 
-    def __init__(self, points: Floats, sizes: Ints, order: float, pairs: float) -> None:
-        self.points, self.order = points, order
+    def __init__(
+        self, points: Floats, sizes: Ints, order: float, pairs: float, on_ground: bool = False
+    ) -> None:
+        self.points, self.order, self.on_ground = points, order, on_ground
         self.starts = np.cumsum(sizes) - sizes
         count, features = points.shape
         cost = 1 if order in (1, 2, np.inf) else POWER_COST
+        if on_ground:
+            cost = ARC_COST
         self.compiled = pairs * (features + 4) * cost > COMPILED_WORK
         if self.compiled:
             self._padding = -features % 4 if order == 2 else 0
@@ -31,7 +36,7 @@ class GroupSums:
         """Over the points from `first` on: the sums by row and group, and the sums by point."""
         starts = np.append(first, self.starts[self.starts > first])
         if not self.compiled:
-            distances = pairwise(rows, self.points[first:], self.order)
+            distances = as_measured(pairwise(rows, self.points[first:], self.order), self.on_ground)
             return np.add.reduceat(distances, starts - first, axis=1), distances.sum(axis=0)
 
         from reportgen.geometry import kernels
@@ -41,7 +46,9 @@ class GroupSums:
         padded = np.zeros((len(rows), len(self._columns)))
         padded[:, : rows.shape[1]] = rows
         arguments = (padded, self._columns, edges, by_tile, by_point, np.empty(TILE))
-        if self.order == 2:
+        if self.on_ground:
+            kernels.ground_sums(*arguments)
+        elif self.order == 2:
             kernels.euclidean_sums(*arguments)
         else:
             kernels.minkowski_sums(*arguments, float(self.order))

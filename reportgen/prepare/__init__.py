@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from reportgen.prepare.globe import Globe
 from reportgen.prepare.logarithm import fit_logarithm
 from reportgen.prepare.rotation import fit_rotation
 from reportgen.prepare.scaling import fit_scaling
@@ -37,6 +38,13 @@ def prepare(values: Floats, names: Sequence[str], settings: Preparing) -> Space:
             values, axes, error = step.apply(values), step.axes(axes), step.carry(error)
     points = np.ascontiguousarray(values)
     return Space(points, axes, tuple(steps), _order(settings), float(error.max()))
+
+
+def prepare_places(degrees: Floats) -> Space:
+    """The space of places, from their longitudes and latitudes."""
+    globe = Globe()
+    resolution = float(globe.carry(_rounding_error(degrees)).max())
+    return Space(globe.apply(degrees), globe.axes(()), (globe,), 2.0, resolution, on_ground=True)
 
 
 def _order(settings: Preparing) -> float:

@@ -18,9 +18,13 @@ from reportgen.wording.values import Anchors, Markdown, keyed
 
 
 class Phrases:
-    """The phrases of one language. `notices` names the overrides that could not be kept."""
+    """The phrases of one language. `notices` names the overrides that could not be kept.
 
-    def __init__(self, lang: str, overrides: Path | None = None) -> None:
+    With a `variant` such as `places`, the phrase `places.K` is said for `K`, where there is one.
+    """
+
+    def __init__(self, lang: str, overrides: Path | None = None, variant: str = "") -> None:
+        self.variant = variant
         self._built_in = built_in(lang)
         self._overrides: dict[str, tuple[str, str]] = {}  # the text, and where it was found
         self.notices: list[Message] = []
@@ -64,7 +68,7 @@ class Phrases:
 
     def plain(self, key: str, /, **values: Any) -> str:
         """A phrase as text, for a figure, a sheet or a file name."""
-        return self._render(key, values, str)
+        return self._render(self._in_variant(key), values, str)
 
     def group(self, name: str) -> dict[str, str]:
         """The phrases under one name, such as `layout`, as text."""
@@ -80,11 +84,16 @@ class Phrases:
         `slot` is its place, which stays from run to run. Its case changes with the wording, or
         with `finding` where the same wording can say different things.
         """
+        key = self._in_variant(key)
         markup = [value for value in values.values() if isinstance(value, Markdown)]
         identity = "\n".join([key, self._source(key), finding, *markup])
         case = f"{zlib.crc32(identity.encode()):08x}"
         text = " ".join(self._render(key, values, Anchors()).split("\n")).strip()
         return Markdown(f'[{text}]{{.say key="{slot}" case="{case}"}}' if text else "")
+
+    def _in_variant(self, key: str) -> str:
+        own = f"{self.variant}.{key}"
+        return own if own in self._built_in else key
 
     def _source(self, key: str) -> str:
         if key not in self._built_in:

@@ -32,19 +32,21 @@ def advice(c: Context) -> Iterator[Message]:
         yield Message("advice.dbscan.no_structure")
     elif noise in ("all", "high"):
         share = str(percent(c.n_noise / c.n_samples))
-        yield Message("advice.dbscan.much_noise", share=share).then(_automatic_eps(c))
+        yield Message("advice.dbscan.much_noise", share=share).then(automatic_eps(c))
     elif c.n_clusters == 1:
-        yield Message("advice.dbscan.one_cluster").then(_automatic_eps(c))
+        yield Message("advice.dbscan.one_cluster").then(automatic_eps(c))
     elif c.n_clusters > c.n_clustered / 2:
-        yield Message("advice.dbscan.singletons").then(_automatic_eps(c))
+        yield Message("advice.dbscan.singletons").then(automatic_eps(c))
     elif tiny > c.n_clusters / 2:
         yield Message("advice.dbscan.fragments", count=tiny)
 
 
-def _automatic_eps(c: Context) -> Message | None:
+def automatic_eps(c: Context) -> Message | None:
+    """The pointer to `--eps auto`, with its value where that is known."""
     suggestion = evidence(c).suggestion if c.full else fit(c).choice
     if suggestion is None:
         return Message("advice.dbscan.try_auto", mend=[("eps", "auto")])
     if suggestion.eps == fit(c).eps or not suggestion.found_structure:
         return None
-    return Message("advice.dbscan.try_eps", mend=[("eps", suggestion.eps)])
+    eps = f"{suggestion.eps:.0f}m" if c.dataset.are_coordinates else suggestion.eps
+    return Message("advice.dbscan.try_eps", mend=[("eps", eps)])

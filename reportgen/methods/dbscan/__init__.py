@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from reportgen.methods.base import Method
-from reportgen.options import Number, option, whole
+from reportgen.options import Radius, option, whole
 from reportgen.settings import Auto
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class Dbscan(Method["DbscanFit", "DbscanEvidence"]):
     name = "dbscan"
     distances = ("eps",)
 
-    eps: float | Auto = option(0.5, Number(0, above=True, word="auto"))
+    eps: float | Auto = option(0.5, Radius(), "X|200m|auto")
     min_samples: int | Auto = option(5, whole(1, word="auto"))
 
     def fit(self, space: Space, seed: int) -> Clustering[DbscanFit]:
@@ -68,9 +68,12 @@ class Dbscan(Method["DbscanFit", "DbscanEvidence"]):
 
     def script_values(self, space: Space, clustering: Clustering[DbscanFit]) -> dict[str, Any]:
         from reportgen.geometry.distance import working_shift
+        from reportgen.geometry.sphere import chord_of
         from reportgen.methods.dbscan.fitting import suits_brute_force
 
         return {
+            # For places, the script computes the chord of eps, and adds this.
+            "widening": clustering.details.radius - chord_of(clustering.details.eps),
             "shift": working_shift(space.points, space.order),
             "by_brute_force": suits_brute_force(
                 space.points, space.order, clustering.details.radius

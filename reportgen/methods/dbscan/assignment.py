@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.geometry.distance import RELATIVE_WIDENING, working_shift
+from reportgen.geometry.distance import RELATIVE_WIDENING, as_measured, working_shift
 from reportgen.geometry.index import Index
 from reportgen.messages import Message
 from reportgen.methods.dbscan.findings import DbscanFit
@@ -26,6 +26,7 @@ def assign(space: Space, clustering: Clustering[DbscanFit], new: Floats) -> Assi
         remarks.append(Message("methods.assigned_noise", count=int((labels == NOISE).sum())))
     if ambiguous.any():
         remarks.append(Message("methods.assigned_ambiguous", count=int(ambiguous.sum())))
+    distances = as_measured(distances, space.on_ground)
     columns = Column("distance", "number", distances), Column("ambiguous", "integer", ambiguous)
     return Assignment(labels, columns, tuple(remarks))
 

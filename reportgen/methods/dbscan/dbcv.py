@@ -19,6 +19,8 @@ MATRIX_ROWS = 2_500  # a cluster up to this size keeps its distances (50 MB) bet
 
 
 def dbcv_score(space: Space, labels: Ints) -> Score:
+    if space.on_ground:  # it takes the points to fill all their three dimensions
+        return Score(None, "coordinates")
     if space.order != 2:
         return Score(None, "not_euclidean")
     sizes = np.bincount(labels[labels != NOISE])

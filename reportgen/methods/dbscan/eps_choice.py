@@ -64,16 +64,16 @@ def choose_eps(workspace: Workspace) -> EpsChoice | None:
     size = least_cluster_size(len(sample), workspace.min_samples)
     if size and (references := _references(sites.points[sample], sites.order, size)):
         top = max(float(curve[-1]), float(workspace.in_user_units(table.distances[1]).max()))
-        grid = _spread(max(float(curve[len(curve) // 20]), least), 2 * max(top, least), GRID_SIZE)
+        grid = spread(max(float(curve[len(curve) // 20]), least), 2 * max(top, least), GRID_SIZE)
         trials = _trials(workspace, grid, sample, references)
         best = grid.index(_best(trials))
         if trials[grid[best]].agreement < 1:
             low, high = grid[max(best - 1, 0)], grid[min(best + 1, len(grid) - 1)]
-            closer = set(_spread(low, high, REFINEMENTS + 2)) - set(grid)
+            closer = set(spread(low, high, REFINEMENTS + 2)) - set(grid)
             trials |= _trials(workspace, closer, sample, references)
         if max(trials.values()).agreement >= LEAST_AGREEMENT:
             return EpsChoice(_best(trials), True, sample_size, size)
-    bend = _rounded(knee(curve))
+    bend = rounded(knee(curve))
     eps = _with_fewest_fragments(workspace, bend if bend >= step else least)
     return EpsChoice(eps, False, sample_size, size, knee=bend)
 
@@ -98,16 +98,18 @@ def _references(points: Floats, order: float, size: int) -> list[Ints]:
     return [labels for labels in partitions if labels.max() >= 1]
 
 
-def _rounded(value: float) -> float:
+def rounded(value: float) -> float:
+    """To the digits of every eps that a rule tries."""
     return float(f"{min(value, 1.7e308):.{DIGITS}g}")
 
 
-def _spread(low: float, high: float, count: int) -> list[float]:
-    exponents = np.linspace(math.log(_rounded(low)), math.log(_rounded(high)), count)
-    return sorted({_rounded(math.exp(exponent)) for exponent in exponents})
+def spread(low: float, high: float, count: int) -> list[float]:
+    """Rounded values, evenly spaced on a log scale."""
+    exponents = np.linspace(math.log(rounded(low)), math.log(rounded(high)), count)
+    return sorted({rounded(math.exp(exponent)) for exponent in exponents})
 
 
-def _labels(workspace: Workspace, eps: float, coarser: Ints | None = None) -> Ints:
+def site_labels(workspace: Workspace, eps: float, coarser: Ints | None = None) -> Ints:
     """DBSCAN's label for each site. Those at a larger eps, if given, save searches."""
     table, k = workspace.survey.table, workspace.survey.rescaled(workspace.min_samples)
     labeller = Labeller(table, workspace.radius(eps))
@@ -124,7 +126,7 @@ def _trials(
     trials, labels = {}, None
     tick = ticker(Message("stage.eps"))
     for eps in descending:
-        labels = _labels(workspace, eps, coarser=labels)
+        labels = site_labels(workspace, eps, coarser=labels)
         if is_shattered(labels[of_row]):
             trials[eps] = Trial(agreement=0, surplus=0)
         else:
@@ -140,8 +142,8 @@ def _with_fewest_fragments(workspace: Workspace, start: float) -> float:
     of_row = workspace.survey.table.sites.of_row
     fragments = {}
     for multiple in KNEE_MULTIPLES:
-        eps = _rounded(multiple * start)
-        fragments[eps] = count_fragments(_labels(workspace, eps)[of_row])
+        eps = rounded(multiple * start)
+        fragments[eps] = count_fragments(site_labels(workspace, eps)[of_row])
         if not fragments[eps]:
             break
     return min(fragments, key=fragments.__getitem__)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from reportgen.methods.dbscan.dbcv import dbcv_score
-from reportgen.methods.dbscan.eps_choice import choose_eps
 from reportgen.methods.dbscan.findings import DbscanEvidence, DbscanFit
+from reportgen.methods.dbscan.fitting import suggest_eps
 from reportgen.methods.dbscan.labelling import Labeller
 from reportgen.methods.dbscan.sensitivity import sensitivity_grid
 from reportgen.methods.dbscan.workspace import Workspace
@@ -20,7 +20,7 @@ def examine(
     workspace = _workspace(space, clustering, seed)
     return DbscanEvidence(
         k_distances=_k_distances(workspace),
-        suggestion=clustering.details.choice or choose_eps(workspace),
+        suggestion=clustering.details.choice or suggest_eps(workspace),
         sensitivity=sensitivity_grid(workspace, clustering, silhouette.overall),
         dbcv=dbcv_score(space, clustering.labels),
     )

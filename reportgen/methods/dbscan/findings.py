@@ -62,5 +62,6 @@ class DbscanEvidence:
     k_distances: Floats | None  # ascending; None where min_samples is 1 or exceeds the rows
     suggestion: EpsChoice | None  # None where the table is too small for the rule
     sensitivity: Sensitivity
-    # Reasons for no value: `not_euclidean`, `too_few_clusters`, `too_many_rows`, `undefined`.
+    # Reasons for no value: `coordinates`, `not_euclidean`, `too_few_clusters`, `too_many_rows`,
+    # `undefined`.
     dbcv: Score

@@ -4,7 +4,7 @@ import numpy as np
 
 from reportgen.geometry.distance import THREADS, blocks, metric_arguments, pairwise, widened
 from reportgen.geometry.index import DOT_PRODUCT_RANGE, TREE_FEATURES
-from reportgen.methods.dbscan import Dbscan
+from reportgen.methods.dbscan import Dbscan, hot_radius
 from reportgen.methods.dbscan.eps_choice import FALLBACK_EPS, choose_eps
 from reportgen.methods.dbscan.findings import DbscanFit, EpsChoice
 from reportgen.methods.dbscan.labelling import Labeller
@@ -18,12 +18,15 @@ NEIGHBOUR_BUDGET = 25_000_000  # entries in scikit-learn's lists, of 8 bytes eac
 def fit(space: Space, method: Dbscan, seed: int) -> Clustering[DbscanFit]:
     rows, features = space.points.shape
     min_samples = method.min_samples
-    if min_samples == "auto":
+    if min_samples == "auto" and space.on_ground:
+        min_samples = hot_radius.auto_min_samples(rows)
+    elif min_samples == "auto":
         min_samples = auto_min_samples(rows, features)
     workspace = Workspace(space, min_samples, seed)
     choice = None
     if method.eps == "auto":
-        choice = choose_eps(workspace) or EpsChoice(FALLBACK_EPS, found_structure=False)
+        fallback = hot_radius.LEAST_EPS if space.on_ground else FALLBACK_EPS
+        choice = suggest_eps(workspace) or EpsChoice(fallback, found_structure=False)
         eps = choice.eps
     else:
         eps = method.eps
@@ -49,6 +52,13 @@ def fit(space: Space, method: Dbscan, seed: int) -> Clustering[DbscanFit]:
         workspace=workspace,
     )
     return Clustering(labels, {"eps": eps, "min_samples": min_samples}, details)
+
+
+def suggest_eps(workspace: Workspace) -> EpsChoice | None:
+    """What `--eps auto` takes, by the rule for places or that for tables."""
+    if workspace.space.on_ground:
+        return hot_radius.choose_radius(workspace)
+    return choose_eps(workspace)
 
 
 def auto_min_samples(rows: int, features: int) -> int:

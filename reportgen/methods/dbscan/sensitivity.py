@@ -38,7 +38,8 @@ def sensitivity_grid(
     }
     others = {setting: labels for setting, labels in partitions.items() if setting not in scores}
     points, order = workspace.points[survey.rows], workspace.space.order
-    found = silhouettes(points, order, list(others.values()), workspace.seed)
+    on_ground = workspace.space.on_ground
+    found = silhouettes(points, order, list(others.values()), workspace.seed, on_ground=on_ground)
     scores.update(zip(others, found, strict=True))
 
     cells = {

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.errors import Refusal
-from reportgen.geometry.distance import widened, working_shift
+from reportgen.geometry.distance import as_measured, widened, working_shift
 from reportgen.messages import Message
 from reportgen.methods.dbscan.table import NeighbourTable, Sites
 from reportgen.results import Floats, Ints, Space
@@ -64,7 +64,7 @@ class Workspace:
             return min(float(np.ldexp(widened(eps, self.space), self._shift)), 1e300)
 
     def in_user_units(self, distances: Floats) -> Floats:
-        return np.ldexp(distances, -self._shift)
+        return as_measured(np.ldexp(distances, -self._shift), self.space.on_ground)
 
     def check_resolves(self, eps: float) -> None:
         """Refuses where different points would be at distance zero, because a power underflows."""

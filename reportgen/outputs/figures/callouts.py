@@ -9,7 +9,7 @@ from matplotlib.text import Text
 
 from reportgen.outputs.figures.canvas import DPI
 from reportgen.outputs.figures.lettering import width_of
-from reportgen.outputs.figures.palette import MID_GREY, PAPER
+from reportgen.outputs.figures.palette import INK, MID_GREY, PAPER
 from reportgen.results import Flags, Floats
 
 # Right, left, above and below come first, so they win a tie.
@@ -17,6 +17,7 @@ _ANGLES = np.radians([0, 180, 90, 270, *(angle for angle in range(0, 360, 15) if
 _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _NAME_REACHES = (0, 5, 10, 16, 23, 31, 40, 50, 62, 76, 92)
 _LARGE_CLUSTER, _POINTS_HEEDED = 30, 2_000
+_BADGE = {"boxstyle": "circle,pad=0.15", "facecolor": PAPER, "linewidth": 0.4}
 _CROSSING_COST = 25  # a leader that crosses something is as bad as one so much longer
 
 
@@ -38,6 +39,28 @@ class Callouts:
         """From now on, no text may cover a point."""
         self._taken = np.vstack([self._taken, _boxes(self._places, self._clearance - 0.5)])
 
+    def keep_off(self, corners: Floats) -> None:
+        """From now on, no text may cover the box round these places in the plot."""
+        low, high = np.sort(self._plot.transData.transform(corners) * 72 / DPI, axis=0)[[0, -1]]
+        self._taken = np.vstack([self._taken, [*(low + high) / 2, *(high - low) / 2]])
+
+    def add_badge(self, text: str, at: Floats, size: float) -> None:
+        """Sets a number in a badge near a place in the plot, with a leader line to it."""
+        place = self._plot.transData.transform(at) * 72 / DPI
+        half = np.full(2, _half_size(text, size).max() + 0.2 * size)
+        middles, _ = self._around(place, half, _NAME_REACHES[1:])
+        middles = middles[self._are_free(middles, half) & ~_touch(middles, half, self._leaders)]
+        if not len(middles):
+            return
+        near = self._places[:: 1 + len(self._places) // _POINTS_HEEDED]
+        covers = _touch(middles, half, _boxes(near, 0.5))
+        middle = middles[(np.linalg.norm(middles - place, axis=1) + 2 * size * covers).argmin()]
+        line = self._in_data(np.array([place, middle]))
+        self._plot.plot(*line.T, color=INK, lw=0.5, zorder=2.9, scalex=False, scaley=False)
+        self._leaders = np.vstack([self._leaders, _boxes(np.linspace(place, middle, 16), 0)])
+        self._write(text, middle, size).set_bbox(_BADGE)
+        self._taken[-1, 2:] = half
+
     def add_number(self, text: str, members: Flags, size: float) -> None:
         """Sets a number in a badge on a large cluster, or beside a small one."""
         own = self._places[members]
@@ -47,8 +70,7 @@ class Callouts:
         is_large = len(own) >= _LARGE_CLUSTER and np.ptp(own, axis=0).min() > 3 * size
         radius = half.max() + 0.15 * size
         if is_large and self._are_free(place[None], np.full(2, radius))[0]:
-            badge = {"boxstyle": "circle,pad=0.15", "facecolor": PAPER, "linewidth": 0.4}
-            self._write(text, place, size).set_bbox(badge)
+            self._write(text, place, size).set_bbox(_BADGE)
             self._taken[-1, 2:] = radius
             return
         middles, _ = self._around(place, half, reaches=(0, 3))

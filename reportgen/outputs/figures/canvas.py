@@ -52,11 +52,13 @@ STYLE: dict[Any, Any] = {
 Entry = tuple[Artist, str]  # of a legend
 
 
-def new_plots(count: int = 1, width: float = WIDTH, **sharing: Any) -> tuple[Figure, list[Axes]]:
-    """A figure with a row of plots. WIDTH is about that of a thesis's text."""
+def new_plots(
+    count: int = 1, width: float = WIDTH, rows: int = 1, **sharing: Any
+) -> tuple[Figure, list[Axes]]:
+    """A figure with `count` plots to a row. WIDTH is about that of a thesis's text."""
     figure = Figure((width / 72, MOST_HEIGHT / 72), DPI, layout="constrained")
     FigureCanvasAgg(figure)
-    plots = list(figure.subplots(1, count, squeeze=False, **sharing)[0])
+    plots = list(figure.subplots(rows, count, squeeze=False, **sharing).flat)
     for plot in plots:
         plot.xaxis.set_major_locator(MaxNLocator(steps=ROUND_STEPS))
         plot.yaxis.set_major_locator(MaxNLocator(8, steps=ROUND_STEPS))

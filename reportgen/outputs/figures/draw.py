@@ -19,6 +19,7 @@ from reportgen.outputs.figures import (
     curves,
     dendrogram,
     heatmap,
+    maps,
     periods,
     scatter,
     silhouettes,
@@ -39,6 +40,8 @@ DRAWERS: dict[type, Callable[[Any], Figure]] = {
     specs.Dendrogram: dendrogram.draw_dendrogram,
     specs.ClassGrid: periods.draw_class_grid,
     specs.ClassShares: periods.draw_class_shares,
+    specs.Map: maps.draw_map,
+    specs.CloseUps: maps.draw_close_ups,
 }
 
 

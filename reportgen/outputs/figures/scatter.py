@@ -46,7 +46,7 @@ def draw_scatter(spec: Scatter) -> Figure:
     else:
         width, height = PLAIN_WIDTH, PLAIN_HEIGHT
     figure, (plot,) = canvas.new_plots(width=width)
-    looks, size = looks_of(spec.clusters), _marker_size(len(spec.labels))
+    looks, size = looks_of(spec.clusters), marker_size(len(spec.labels))
     points = _frame_points(plot, spec.points, margin=0.11 if is_named else 0.05)
     _draw_points(plot, points, spec.labels, looks, size, spec.kinds)
     plot.set_title(wrap_title(spec.title, 0.7 * width))
@@ -72,7 +72,7 @@ def draw_scatter_row(spec: ScatterRow) -> Figure:
     figure, plots = canvas.new_plots(len(spec.labellings), sharex=True, sharey=True)
     width = (WIDTH - 1.5 * CM) / len(plots) - SMALL
     height = STRIP_HEIGHT if spec.points.shape[1] == 1 else min(1.25 * width, 5 * CM)
-    size = _marker_size(len(spec.points)) * min(1.0, math.sqrt(width / (7 * CM)))
+    size = marker_size(len(spec.points)) * min(1.0, math.sqrt(width / (7 * CM)))
     place_of = {label: place for place, label in enumerate(spec.clusters.in_order)}
     reported = [place_of.get(label, NOISE) for label in spec.labellings[0].labels.tolist()]
     for plot, labelling in zip(plots, spec.labellings, strict=True):
@@ -84,7 +84,7 @@ def draw_scatter_row(spec: ScatterRow) -> Figure:
     plots[0].set_ylabel(wrap_title(spec.y_label, height + 2 * SMALL))
     figure.supxlabel(wrap_title(spec.x_label, 0.7 * WIDTH))
     if any(NOISE in labelling.labels for labelling in spec.labellings):
-        canvas.add_legend(figure, [_key(NOISE_LOOK, spec.clusters.noise_name)], key_width=1.0)
+        canvas.add_legend(figure, [legend_key(NOISE_LOOK, spec.clusters.noise_name)], key_width=1.0)
     canvas.fit(figure, height)
     return figure
 
@@ -137,7 +137,7 @@ def _equalise_scales(plot: Axes, shape: float) -> None:
         plot.set_ymargin((0.5 + margin) / stretch - 0.5)
 
 
-def _marker_size(count: int) -> float:
+def marker_size(count: int) -> float:
     return float(np.interp(math.log10(max(count, 1)), [1.7, 3, 4, 5, 6], [5.0, 3.4, 2.2, 1.2, 0.7]))
 
 
@@ -151,7 +151,7 @@ def _draw_points(
 ) -> None:
     def draw(members: Floats, look: Look, among: int, layer: float) -> None:
         # A few points beside a million stay large enough to be seen.
-        plot.plot(*members.T, **look.marks(max(size, 0.5 * _marker_size(among))), zorder=layer)
+        plot.plot(*members.T, **look.marks(max(size, 0.5 * marker_size(among))), zorder=layer)
 
     # Clusters that look alike are drawn together, since there may be thousands.
     alike = defaultdict(list)
@@ -183,14 +183,14 @@ def _legend(spec: Scatter, looks: Mapping[int, Look]) -> list[Entry]:
     if len(spec.clusters.numbers) <= LEGEND_CLUSTERS:
         for label in spec.clusters.in_order:
             look = _of_kind(looks[label], "circle") if spec.kinds else looks[label]
-            entries.append(_key(look, spec.clusters.names[label]))
+            entries.append(legend_key(look, spec.clusters.names[label]))
     for kind in spec.kinds:
         if kind.members.any():
-            entries.append(_key(_of_kind(Look(DARK_GREY), kind.shape), kind.name))
+            entries.append(legend_key(_of_kind(Look(DARK_GREY), kind.shape), kind.name))
     if NOISE in spec.labels:
-        entries.append(_key(NOISE_LOOK, spec.clusters.noise_name))
+        entries.append(legend_key(NOISE_LOOK, spec.clusters.noise_name))
     return entries
 
 
-def _key(look: Look, name: str) -> Entry:
+def legend_key(look: Look, name: str) -> Entry:
     return Line2D([], [], **look.marks(KEY_SIZE)), name

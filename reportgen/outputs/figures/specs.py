@@ -5,12 +5,13 @@ see the *number* and the *name* that `Clusters` gives for it. Any text may be lo
 then shortened in the middle. An empty axis label is left out.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
+from reportgen.geometry.sphere import Plane
 from reportgen.results import NOISE, Flags, Floats, Ints
 
 # Up to this many clusters are named in a legend; beyond it, their numbers are set in the plot.
@@ -249,6 +250,46 @@ class ClassShares:
     y_label: str  # the ticks are bare numbers, so it names the unit: "Share of cities (%)"
 
 
+@dataclass(frozen=True)
+class Map:
+    """Places at one scale both ways, with degrees on the frame, a scale bar and a north arrow.
+
+    The noise lies faint beneath the hot spots. The frame is that of the places given.
+    """
+
+    plane: Plane
+    places: Floats  # in that plane
+    labels: Ints
+    outlines: Mapping[int, Floats]  # by label, in that plane
+    clusters: Clusters
+    numbered: Sequence[int]  # the labels whose numbers are set on the map
+    x_label: str
+    y_label: str
+    leading_name: str  # in the legend, for the numbered hot spots
+    others_name: str  # and for the rest
+
+
+@dataclass(frozen=True)
+class CloseUp:
+    """One hot spot and what lies around it, in metres east and north of its middle."""
+
+    label: int
+    reach: float  # half the side of the square that is shown
+    places: Floats
+    labels: Ints
+    outline: Floats
+
+
+@dataclass(frozen=True)
+class CloseUps:
+    """Up to six squares, three to a row, each with its own scale bar. North is up."""
+
+    squares: Sequence[CloseUp]
+    clusters: Clusters
+    outline_name: str  # these two are for the legend
+    others_name: str
+
+
 FigureSpec = (
     Scatter
     | ScatterRow
@@ -260,4 +301,6 @@ FigureSpec = (
     | Dendrogram
     | ClassGrid
     | ClassShares
+    | Map
+    | CloseUps
 )

@@ -15,7 +15,7 @@ from PIL import Image
 from reportgen.outputs.figures import fonts
 from reportgen.outputs.figures.draw import DRAWERS, draw, own_style
 from reportgen.outputs.figures.lettering import wrap
-from reportgen.outputs.figures.specs import Clusters, FigureSpec, Level
+from reportgen.outputs.figures.specs import CloseUps, Clusters, FigureSpec, Level, Map
 from tests.outputs.figures.samples import (
     Drawn,
     class_grid,
@@ -100,7 +100,8 @@ def assert_legible(drawn):
 
 
 def test_every_kind_of_spec_has_a_drawer_and_an_example():
-    assert set(typing.get_args(FigureSpec)) == set(DRAWERS) == set(map(type, USUAL.values()))
+    examples = {*map(type, USUAL.values()), Map, CloseUps}  # tests/places has those two
+    assert set(typing.get_args(FigureSpec)) == set(DRAWERS) == examples
 
 
 @pytest.mark.parametrize("name", USUAL | AWKWARD)

@@ -1,0 +1,81 @@
+"""Where each cluster of places lies, how far it extends and how dense it is."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.analysis.gaps import Gaps, find_gaps
+from reportgen.geometry.distance import pairwise
+from reportgen.geometry.sphere import EARTH_RADIUS, Plane, arcs_of, degrees_of
+from reportgen.results import NOISE, Analysis, Floats, Ints
+
+_TURN = np.linspace(0, 2 * np.pi, 32, endpoint=False)
+CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
+LONGEST_EDGE = 5_000.0  # metres; a longer one is divided, so that it is straight in any projection
+
+
+@dataclass(frozen=True)
+class HotSpot:
+    """Its outline is the convex hull of its points, moved outwards by half of eps.
+
+    Without that margin, points along one street would have no area and an infinite density.
+    """
+
+    count: int
+    lon: float  # of the mean centre, from −180 to 180
+    lat: float
+    length: float  # metres between the two points that are farthest apart
+    area: float  # km², within the outline
+    outline: Floats  # longitudes and latitudes, anticlockwise; the first is not repeated
+
+    @property
+    def density(self) -> float:
+        """Points a km²."""
+        return self.count / self.area
+
+
+def find_hot_spots(analysis: Analysis) -> tuple[HotSpot, ...]:
+    """By label; none unless the samples are places."""
+    points, labels = analysis.space.points, analysis.clustering.labels
+    if not analysis.space.on_ground or not analysis.clustering.n_clusters:
+        return ()
+    eps, rows = float(analysis.clustering.parameters["eps"]), np.flatnonzero(labels != NOISE)
+    by_label = points[rows[np.argsort(labels[rows], kind="stable")]]
+    ends = np.cumsum(np.bincount(labels[rows]))[:-1]
+    return tuple(_measure(members, eps / 2) for members in np.split(by_label, ends))
+
+
+def gaps_on_ground(points: Floats, labels: Ints) -> Gaps:
+    """The test for gaps. It counts points in equal regions, so it runs on an equal-area map."""
+    plane = Plane.under(np.median(points, axis=0))
+    # The rounding of the coordinates shows in the degrees, and no longer on the map.
+    degrees = degrees_of(points).round(9)
+    degrees[:, 0] = (degrees[:, 0] - plane.lon + 180) % 360
+    return find_gaps(plane.flatten(points), labels, 2, degrees)
+
+
+def _measure(points: Floats, margin: float) -> HotSpot:
+    from scipy.spatial import ConvexHull, QhullError
+
+    plane = Plane.under(points.mean(axis=0))
+    places = plane.flatten(points)
+    try:
+        corners = ConvexHull(places).vertices
+    except QhullError:  # the points lie on one line, whose ends are the extremes
+        corners = np.append(places.argmin(axis=0), places.argmax(axis=0))
+    length = float(arcs_of(pairwise(points[corners], points[corners], 2)).max())
+    # At least what Qhull can tell from nothing, and no more than the globe.
+    margin = min(max(margin, 0.01), EARTH_RADIUS)
+    hull = ConvexHull((places[corners, None] + margin * CIRCLE).reshape(-1, 2))
+    outline = degrees_of(plane.lift(_divided(hull.points[hull.vertices])))
+    return HotSpot(len(points), plane.lon, plane.lat, length, hull.volume / 1e6, outline)
+
+
+def _divided(ring: Floats) -> Floats:
+    following = np.roll(ring, -1, axis=0)
+    lengths = np.linalg.norm(following - ring, axis=1)
+    if lengths.max() <= LONGEST_EDGE:
+        return ring
+    pieces = np.minimum(np.ceil(lengths / LONGEST_EDGE), 100).astype(int)
+    edges = zip(ring, following, pieces, strict=True)
+    return np.vstack([np.linspace(start, end, n, endpoint=False) for start, end, n in edges])

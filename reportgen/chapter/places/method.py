@@ -1,0 +1,67 @@
+"""The data, the method and the parameters of a chapter on places."""
+
+import math
+
+from reportgen.chapter import data as shared
+from reportgen.chapter.context import Context
+from reportgen.chapter.dbscan.facts import evidence, fit, typed
+from reportgen.chapter.parts import Parts, Sentences
+from reportgen.chapter.places.facts import decimals_for, length
+from reportgen.chapter.places.maps import extent
+from reportgen.chapter.voice import as_typed, fixed
+from reportgen.methods.dbscan.hot_radius import peak_count
+
+parts = Parts()
+
+
+@parts.text
+def data(c: Context) -> Sentences:
+    yield from shared.source_and_cleaning(c)
+    null_fixes = c.data_note("null_fixes")
+    if null_fixes:
+        yield c.say("places.null_fixes", count=null_fixes.values["count"])
+    found = extent(c)
+    width, height = map(length, found.spans)
+    strays = int((~found.is_shown).sum())
+    case = "with_strays" if strays else "all"
+    yield c.say("places.extent", case, width=width, height=height, count=strays)
+    yield c.say("places.datum")
+    if c.dataset.descriptors:
+        names = c.names([column.name for column in c.dataset.descriptors], 8)
+        yield c.say("places.descriptors", names=names, count=len(c.dataset.descriptors))
+    if c.dataset.group_name is not None:
+        yield c.say("data.group", column=c.quoted(c.dataset.group_name))
+
+
+@parts.text
+def method(c: Context) -> Sentences:
+    yield c.say("dbscan.method.intro")
+    yield c.say("places.method")
+
+
+@parts.text
+def parameters(c: Context) -> Sentences:
+    used, choice = fit(c), fit(c).choice
+    origin = "auto" if typed(c).min_samples == "auto" else "given"
+    yield c.say("places.min_samples", origin)
+    if choice is None:
+        yield c.say("places.eps", "given")
+    elif used.min_samples > c.n_samples:
+        yield c.say("places.eps", "no_curve")
+    else:
+        yield c.say("places.eps_rule")
+        yield c.say("places.eps", "auto" if choice.found_structure else "fallback")
+    threshold = used.min_samples / (math.pi * max(used.eps / 1000, 1e-9) ** 2)
+    yield c.say("places.threshold", density=fixed(threshold, decimals_for([threshold], 2)))
+    suggestion = evidence(c).suggestion if c.full and not choice else None
+    if suggestion and suggestion.found_structure:
+        yield c.say("places.suggestion", suggested=as_typed(suggestion.eps))
+
+
+@parts.after("reproducibility")
+def rule_in_full(c: Context) -> Sentences:
+    choice = evidence(c).suggestion if c.full else fit(c).choice
+    if choice and (choice.found_structure or fit(c).choice) and fit(c).min_samples <= c.n_samples:
+        yield c.say("places.eps_rule_in_full", peak=peak_count(fit(c).min_samples))
+        if choice.sample_size:
+            yield c.say("places.eps_rule_sample", sample_size=choice.sample_size)
