@@ -59,6 +59,8 @@ def _suits(number: HeadingNumber, chinese: bool) -> bool:
 
 def _caption_words(sample: Sample, words: Mapping[str, str], chinese: bool) -> dict[str, str]:
     shown = {f"{kind}_counter": name for kind, name in sample.counters.items()}
+    if sample.continued and chinese:
+        shown["continued"] = "{label}" + sample.continued
     for label in sample.caption_labels.values():
         if bool(HAN.match(label.word)) != chinese:
             continue

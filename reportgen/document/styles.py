@@ -15,6 +15,7 @@ from reportgen.resources import TEMPLATES
 HEADINGS = tuple(f"heading {level}" for level in range(1, 7))
 _FIRST_LINE = ("firstLine", "firstLineChars")
 _LIKE_BODY = ("caption", "Author", "Table Text", "Table Note", "Equation", "Bibliography")
+_HANGING = {"pPr/ind": {"left": "480", "hanging": "480"}, "pPr/jc": {"val": "left"}}
 _SMALL_PRINT = (*CAPTIONS.values(), "Table Text")
 
 
@@ -43,6 +44,8 @@ class Styles:
         # The filters write these numbers themselves.
         for name in (*CAPTIONS.values(), "Bibliography", "Equation"):
             self.remove_numbers(name)
+        if not self.inherited("Bibliography", "w:pPr/w:ind", "hanging"):
+            self._set_format("Bibliography", _HANGING)
 
     def __getitem__(self, name: str) -> Element:
         return self._by_name[name.casefold()]
@@ -236,6 +239,8 @@ class Styles:
             zeros = {key: "0" for key in zeros if not key.startswith("hanging")} | {
                 "firstLine": "0"
             }
+        if "hanging" in kept:
+            zeros.pop("firstLine", None)
         return zeros
 
 

@@ -74,6 +74,14 @@ def test_instructions_contents_and_appendices_do_not_count(thesis):
     assert sizes == [18, 15, 12]
 
 
+def test_filler_counts_as_body_text_and_typed_spaces_as_its_indent(thesis):
+    thesis.line("1 Introduction")
+    thesis.line("1.1 Aim")
+    thesis.line("\u3000\u3000" + "×" * 30, size=14)
+    thesis.reference(lang="en")
+    assert thesis.made.styles["Chapter Body Text"].paragraph_format.first_line_indent.pt == 28
+
+
 def test_a_theme_font_is_known_by_name(thesis):
     thesis.chapter().reference(lang="zh-TW")
     assert thesis.type_of("Body Text").font == "新細明體"  # python-docx's theme, for Hant
@@ -140,6 +148,7 @@ def with_objects(thesis):
     for place, cell in enumerate(table._cells):
         font = cell.paragraphs[0].add_run("数据").font
         font.size, font.bold = 114300, place < 2  # 9 pt
+    thesis.line("表 1.1（续）", chinese="黑体", size=10, centred=True)
     thesis.line("\tE = mc\t（1-1）")
     return thesis
 
@@ -156,6 +165,7 @@ def test_captions_tables_and_their_numbers_follow_the_sample(thesis, tmp_path):
         assert "见表 3.1和图 3.1" in text and "式(3-1)" in text and "图 3.1  聚类散点图" in text
     assert page(tmp_path).xpath("//h1")[0].text_content() == "第三章 DBSCAN 聚类分析"
     assert "SEQ 插图 \\* ARABIC \\s 1" in fields(document)
+    assert "表 3.2（续）" in paragraphs(document)
     assert select(document, "//w:tblBorders/w:insideV")
     assert findings(tmp_path / "report.docx") == []
 

@@ -41,6 +41,7 @@ _CAPTION = re.compile(
     rf"(?P<word>(?:[图圖表]|Figure|Fig\.?|Table)\s?)\s*(?>{_OBJECT_NUMBER}(?P<gap>[.:：]?\s*))"
     r"(?P<title>(?!所示|[中为為是给給列显顯]|shows|lists|gives)[^。；]{0,120})"
 )
+_CONTINUED = re.compile("[（(][续續]表?[）)]$")
 _EQUATION = re.compile(rf"[^。，]*[（(]\s*{_OBJECT_NUMBER}\s*[）)]")
 
 
@@ -68,6 +69,7 @@ class CaptionLabel:
     word: str
     separator: str | None
     gap: str
+    continued: str | None  # the （续表） that follows it over a table's later pages
 
     @property
     def kind(self) -> str:
@@ -128,7 +130,8 @@ def caption_label(line: str) -> CaptionLabel | None:
     found = _CAPTION.fullmatch(line.strip())
     if not found:
         return None
-    return CaptionLabel(found["word"], _separator(found), found["gap"].replace("\t", " "))
+    gap, continued = found["gap"].replace("\t", " "), _CONTINUED.search(found["title"])
+    return CaptionLabel(found["word"], _separator(found), gap, continued[0] if continued else None)
 
 
 def equation_separator(line: str) -> str | None:

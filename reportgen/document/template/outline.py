@@ -25,6 +25,7 @@ OUTER_MATTER = re.compile(
 _LONGEST_HEADING = 100  # a Chinese character counts as two
 _SHORTEST_PROSE = 10
 _SENTENCE_MARK = re.compile(r"[。；，…]|[.;](\s|$)")
+_FILLER = re.compile("[×□XxＸ*]{10}")  # stands for text in many templates
 # What ends an entry in a list of contents or of figures.
 PAGE_NUMBER = re.compile(r"(\t|[.…·]{3})\s*[（(]?[\dIVX]+[）)]?\s*$")
 
@@ -100,7 +101,8 @@ def _read(block: Element, cascade: Cascade) -> Line:
         return Line(block, title, is_outer=True)
     if is_short and "。" not in title and (level or (number and not is_sentence)):
         return Line(block, title, number, level)
-    is_prose = len(title) >= _SHORTEST_PROSE and bool(_SENTENCE_MARK.search(title))
+    reads_on = _SENTENCE_MARK.search(title) or _FILLER.search(title)
+    is_prose = len(title) >= _SHORTEST_PROSE and reads_on is not None
     return Line(block, text.strip(), is_prose=is_prose and list_level is None)
 
 

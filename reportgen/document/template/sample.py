@@ -46,6 +46,7 @@ class Sample:
         default_factory=dict
     )  # the names in SEQ fields; "equation" too
     equation_separator: str | None = None
+    continued: str | None = None  # as in `CaptionLabel`
     table: TableLook | None = None
     table_text: Format | None = None
 
@@ -115,6 +116,7 @@ def _read_captions(sample: Sample, lines: Sequence[Line], cascade: Cascade) -> N
             separator = labels.equation_separator(text)
             if label and not PAGE_NUMBER.search(text):
                 found[paragraph] = label
+                sample.continued = sample.continued or label.continued
                 _note_counter(sample, label.kind, paragraph)
             elif separator:
                 separators.append(separator)
