@@ -45,9 +45,10 @@ class _Label:
     leaves: list[Element]
 
     @property
-    def chapter(self) -> str | None:
-        found = re.search(r"(\d+)[-.\u2011]\d+\)?$", self.text)
-        return found[1] if found else None
+    def form(self) -> tuple[str, ...] | None:
+        """What stands before the count: 图 3.1 has "图 ", "3" and "."."""
+        found = re.fullmatch(r"(\D*)(\d+)([-.])\d+\)?", self.text.replace("\u2011", "-"))
+        return found.groups() if found else None
 
     @property
     def number(self) -> int | None:
@@ -111,8 +112,8 @@ class Renumbering:
             number = label.number or 0
             if label in added:
                 shift, last = shift + 1, last + 1
-                if model and model.chapter:
-                    self._show_chapter(label, model.chapter)
+                if model:
+                    self._take_form(label, model)
             else:
                 if number <= highest:
                     shift = 0  # the count starts again, in another chapter
@@ -123,13 +124,18 @@ class Renumbering:
                 for counter in self._with_second_line(label.fields["SEQ"]):
                     self._show(counter, str(last))
 
-    def _show_chapter(self, label: _Label, chapter: str) -> None:
-        """A new label's chapter is a field, or else a run of its own."""
-        if "STYLEREF" in label.fields:
-            self._show(label.fields["STYLEREF"], chapter)
-        elif label.chapter not in (None, chapter):
-            run = next(leaf for leaf in label.leaves if plain_text([leaf]) == label.chapter)
-            self._swap(Field(leaves=[run]), [text_run(chapter, run.find(RPR))])
+    def _take_form(self, label: _Label, model: _Label) -> None:
+        """Gives a new label the chapter and the separator that the thesis's own labels have."""
+        if model.form is None or label.form in (None, model.form):
+            return
+        word, chapter, separator = model.form
+        if word == "(":  # an equation's number does not break
+            separator = separator.replace("-", "\u2011")
+        digit = [text_run(chapter)]
+        if "STYLEREF" in model.fields:
+            digit = field_runs(model.fields["STYLEREF"].code, digit)
+        old = label.leaves[: label.leaves.index(label.fields["SEQ"].leaves[0])]
+        self._swap(Field(leaves=old), [text_run(word), *digit, text_run(separator)])
 
     def _with_second_line(self, counter: Field) -> list[Field]:
         line = next(paragraph_of(counter.leaves[0]).itersiblings(P), None)

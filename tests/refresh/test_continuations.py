@@ -47,6 +47,14 @@ def test_a_new_caption_takes_the_chapter_that_the_student_typed(generated, refre
     assert "is in Table 5-1 and Equation (5-2)." in accepted
 
 
+def test_a_new_caption_takes_the_separator_of_the_thesis(generated, refreshed):
+    thesis = Word(generated())
+    for hyphen in thesis.body.xpath("//w:t[.='-']"):
+        hyphen.text = "."
+    accepted = refreshed(thesis, **RESULTS["more"]).accepted.text()
+    assert "is in Table 3.1 and" in accepted and "Table 3.1. Noise points" in accepted
+
+
 def test_standard_text_keeps_its_style_and_its_section_has_a_roster(generated, refreshed):
     def body(*keys):
         paragraphs = "\n\n".join(say(key, f"Method {key}.") for key in keys)
