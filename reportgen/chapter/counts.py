@@ -10,11 +10,12 @@ from reportgen.chapter.context import Context
 from reportgen.chapter.parts import Figure, Parts, Sentences
 from reportgen.chapter.sheets import sheet, silhouette_columns
 from reportgen.chapter.validity import estimate_note
-from reportgen.chapter.voice import fixed, index, measured, percent, score_cell
+from reportgen.chapter.voice import index, measured, percent, score_cell
 from reportgen.messages import Message
 from reportgen.methods.counts import NEAR_TIE, USUAL_MOST, Candidate, CountSearch
 from reportgen.outputs.figures.specs import Level, LinePanel, LinePanels, Silhouettes
 from reportgen.results import Column, Table
+from reportgen.wording.values import Value
 
 parts = Parts()
 
@@ -28,6 +29,11 @@ def search_of(c: Context) -> CountSearch | None:
 def was_chosen(c: Context) -> bool:
     """Whether the silhouette chose the number of clusters."""
     return c.clustering.details.search is not None and search_of(c) is not None
+
+
+def sum_of_squares(value: float) -> Value:
+    """Three decimals, unless the data's own units make it very small or very large."""
+    return index(value) if 1 <= value < 1e9 else measured(value, value / 10)
 
 
 def count_range(search: CountSearch) -> dict[str, Any]:
@@ -116,13 +122,12 @@ def candidates_table(c: Context) -> str | None:
     search = search_of(c)
     if search is None:
         return None
-    total = search.candidates[0].dispersion.total
     rows = [
         [
             each.n_clusters,
-            measured(each.dispersion.within, total / 100),
+            sum_of_squares(each.dispersion.within),
             score_cell(each.silhouette),
-            fixed(each.dispersion.calinski_harabasz.value, 3),
+            index(each.dispersion.calinski_harabasz.value),
             percent(each.sizes.max() / each.sizes.sum()),
         ]
         for each in search.candidates

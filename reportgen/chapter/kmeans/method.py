@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reportgen.chapter import comparison, counts, verdict
 from reportgen.chapter.context import Context
 from reportgen.chapter.parts import Parts, Sentences
-from reportgen.chapter.voice import index, measured, percent
+from reportgen.chapter.voice import percent
 from reportgen.geometry.dispersion import dispersion
 from reportgen.messages import Message
 from reportgen.methods import usable
@@ -21,8 +21,7 @@ def fit(c: Context) -> KMeansFit:
 
 
 def inertia(c: Context) -> Value:
-    value = fit(c).inertia
-    return index(value) if 1 <= value < 1e9 else measured(value, value / 10)
+    return counts.sum_of_squares(fit(c).inertia)
 
 
 @parts.text
