@@ -91,7 +91,7 @@ def settings_from(
 
 
 def with_options(settings: Settings, typed: Mapping[str, Any]) -> Settings:
-    """`settings`, with what the user typed laid over it."""
+    """`settings`, with what the user typed laid over it. None stands for an option's default."""
     return _apply(settings, _parse(typed, OPTIONS, as_flags=True))
 
 
@@ -142,7 +142,9 @@ def _parse(
     for key, value in values.items():
         name = key.replace("-", "_")
         try:
-            if name in options:
+            if name in options and value is None:
+                parsed[name] = options[name].default
+            elif name in options:
                 called = flag_of(name) if as_flags and options[name].typed else name
                 parsed[name] = options[name].kind.parse(value, called)
             elif name == "layout" and options is OPTIONS:

@@ -98,3 +98,21 @@ def reason(error: OSError) -> Message:
         case errno.ENAMETOOLONG:
             return Message("common.reason.long_name")
     return Message("common.reason.other", words=error.strerror or str(error))
+
+
+def explained(error: BaseException) -> ReportgenError | None:
+    """The failure as a message; None for one that is a fault in the program."""
+    # Ctrl-C during an import can arrive as another error, which it caused.
+    if isinstance(error, KeyboardInterrupt) or isinstance(error.__cause__, KeyboardInterrupt):
+        return Cancelled()
+    if isinstance(error, ReportgenError):
+        return error
+    if isinstance(error, OSError) and not isinstance(error, BrokenPipeError):
+        if error.filename and error.errno != errno.ENOSPC:
+            return ReportgenError(Message("cli.file", path=error.filename, reason=reason(error)))
+        return ReportgenError(Message("cli.system", reason=reason(error)))
+    if isinstance(error, UnicodeEncodeError):
+        return ReportgenError(Message("cli.locale", text=error.object[error.start : error.end]))
+    if isinstance(error, MemoryError):
+        return ReportgenError(Message("cli.memory"))
+    return None

@@ -21,7 +21,7 @@ from reportgen.geometry.silhouette import silhouette
 from reportgen.methods import AnyMethod
 from reportgen.prepare import prepare, prepare_places
 from reportgen.progress import stop_if_cancelled
-from reportgen.results import Analysis, Dataset, Diagnostics, Finding, Score
+from reportgen.results import Analysis, Dataset, Diagnostics, Finding, Score, Space
 from reportgen.settings import Examining, Preparing
 
 
@@ -29,10 +29,7 @@ def analyse(
     dataset: Dataset, method: AnyMethod, preparing: Preparing, examining: Examining
 ) -> Analysis:
     """Prepares the features and fits the method; then, unless `brief`, examines the result."""
-    if dataset.are_coordinates:
-        space = prepare_places(dataset.values)
-    else:
-        space = prepare(dataset.values, dataset.feature_names, preparing)
+    space = space_of(dataset, preparing)
     choice = None
     if method.method_auto:
         choice = choose_method(space, examining.seed, dataset.tracked is not None)
@@ -52,6 +49,13 @@ def analyse(
     if examining.brief:
         return analysis
     return replace(analysis, diagnostics=_diagnose(analysis, preparing, examining.seed))
+
+
+def space_of(dataset: Dataset, preparing: Preparing) -> Space:
+    """The samples as they are clustered."""
+    if dataset.are_coordinates:
+        return prepare_places(dataset.values)
+    return prepare(dataset.values, dataset.feature_names, preparing)
 
 
 def metrics(analysis: Analysis) -> dict[str, Score]:

@@ -3,14 +3,13 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from errno import ENOSPC
 from typing import Any
 
 import click
 
 from reportgen.cli.help import help_text
 from reportgen.config import OPTIONS
-from reportgen.errors import Cancelled, Refusal, ReportgenError, closest, reason
+from reportgen.errors import Refusal, closest, explained
 from reportgen.messages import Message
 from reportgen.options import Several, Switch
 from reportgen.progress import Monitor, watching
@@ -126,28 +125,10 @@ def _reporting(ctx: click.Context, args: list[str]) -> Iterator[None]:
     try:
         yield
     except (Exception, KeyboardInterrupt) as error:
-        failure = _explained(error)
+        failure = explained(error)
         if failure is None:
             raise
         click.echo(str(Message("cli.error")) + str(failure), err=True)
         if as_json:
             click.echo(json.dumps(failure.as_json(), indent=2))
         ctx.exit(failure.exit_status)
-
-
-def _explained(error: BaseException) -> ReportgenError | None:
-    """The failure as a message; None for one that is a fault in the program."""
-    # Ctrl-C during an import can arrive as another error, which it caused.
-    if isinstance(error, KeyboardInterrupt) or isinstance(error.__cause__, KeyboardInterrupt):
-        return Cancelled()
-    if isinstance(error, ReportgenError):
-        return error
-    if isinstance(error, OSError) and not isinstance(error, BrokenPipeError):
-        if error.filename and error.errno != ENOSPC:
-            return ReportgenError(Message("cli.file", path=error.filename, reason=reason(error)))
-        return ReportgenError(Message("cli.system", reason=reason(error)))
-    if isinstance(error, UnicodeEncodeError):
-        return ReportgenError(Message("cli.locale", text=error.object[error.start : error.end]))
-    if isinstance(error, MemoryError):
-        return ReportgenError(Message("cli.memory"))
-    return None

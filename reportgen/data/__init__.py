@@ -11,7 +11,7 @@
 """
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,11 +21,33 @@ from reportgen.data.files import read_cells
 from reportgen.data.grid import CellGrid
 from reportgen.data.refusal import refusal_of
 from reportgen.data.roles import Request
+from reportgen.data.samples import Samples
+from reportgen.errors import Refusal
+from reportgen.messages import Message
 from reportgen.results import Dataset, Floats
 from reportgen.settings import Reading
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """As much of a table as could be read, with either its `dataset` or its `refusal`."""
+
+    grid: CellGrid | None = None
+    samples: Samples | None = None
+    dataset: Dataset | None = None
+    refusal: Refusal | None = None
+    # Those that it has as it stands. The refusal also lists those that their mends would uncover.
+    problems: Sequence[Message] = ()
+
+    def checked(self) -> Dataset:
+        """The dataset. Raises the refusal."""
+        if self.refusal:
+            raise self.refusal
+        assert self.dataset is not None
+        return self.dataset
 
 
 def read_dataset(
@@ -41,7 +63,22 @@ def read_dataset(
     input stored in a result folder, `accepted` names the features that the result clustered: they
     keep those names, and neither they nor the table's shape are doubted again.
     """
-    return _read(read_cells(data, reading, lang), Request(reading, accepted))
+    return inspect_table(data, Request(reading, accepted), lang).checked()
+
+
+def inspect_table(
+    data: "Path | DataFrame", request: Request, lang: str, fill: Floats | None = None
+) -> Inspection:
+    """Reads a table as far as it can be read, for a display that shows what is wrong with it."""
+    try:
+        grid = read_cells(data, request.reading, lang)
+        samples, problems = check_table(grid, request)
+    except Refusal as refusal:
+        return Inspection(refusal=refusal, problems=refusal.problems)
+    if problems or samples is None:
+        refused = refusal_of(grid, request, samples, problems)
+        return Inspection(grid, samples, refusal=refused, problems=problems)
+    return Inspection(grid, samples, build_dataset(samples, fill))
 
 
 def read_new_samples(
@@ -59,12 +96,5 @@ def read_new_samples(
     reading = replace(reading, exclude=(), group=None, describe=())
     if reading.lon is None:
         reading = replace(reading, feature=names)
-    dataset = _read(read_cells(data, reading, lang), Request(reading, new_samples=True), fill)
+    dataset = inspect_table(data, Request(reading, new_samples=True), lang, fill).checked()
     return replace(dataset, feature_names=names)
-
-
-def _read(grid: CellGrid, request: Request, fill: Floats | None = None) -> Dataset:
-    samples, problems = check_table(grid, request)
-    if problems or samples is None:
-        raise refusal_of(grid, request, samples, problems)
-    return build_dataset(samples, fill)

@@ -9,13 +9,23 @@ check it and its placeholders against the catalogues.
 """
 
 from reportgen.messages.language import LANGUAGES, display_language
-from reportgen.messages.message import Few, Mend, Message, command_words, few, printable, typed
+from reportgen.messages.message import (
+    Few,
+    Mend,
+    Message,
+    Typed,
+    command_words,
+    few,
+    printable,
+    typed,
+)
 
 __all__ = [
     "LANGUAGES",
     "Few",
     "Mend",
     "Message",
+    "Typed",
     "command_words",
     "display_language",
     "few",

@@ -66,10 +66,13 @@ class Message:
     def text(self, lang: str | None = None) -> str:
         """The words, in `lang` or else the display language."""
         lang = lang or display_language()
-        values = {**self.values, "mend": typed(*self.mend)}
-        own = _Filler(lang).vformat(sentence(self.key, lang), (), values)
+        own = self.filled(sentence(self.key, lang), lang)
         gap = sentence("common.sentence_gap", lang)
         return gap.join([own, *(other.text(lang) for other in self.further)])
+
+    def filled(self, wording: str, lang: str) -> str:
+        """A wording of this message alone, with its values in the placeholders."""
+        return _Filler(lang).vformat(wording, (), {**self.values, "mend": typed(*self.mend)})
 
     def __str__(self) -> str:
         return self.text()
@@ -94,12 +97,21 @@ def command_words(options: Iterable[Mend]) -> list[str]:
     return words
 
 
-def typed(*options: Mend) -> str:
+class Typed(str):
+    """Options as they are typed. It keeps them as data too, so that the page can offer a button."""
+
+    options: tuple[Mend, ...]
+
+
+def typed(*options: Mend) -> Typed:
     """The options as they are typed, in a form that every shell reads alike."""
-    return " ".join(
+    words = [
         word if re.fullmatch(r"[\w-]+|\d*\.\d*", word) else f'"{word}"'
         for word in command_words(options)
-    )
+    ]
+    text = Typed(" ".join(words))
+    text.options = options
+    return text
 
 
 def printable(text: str) -> str:

@@ -47,6 +47,10 @@ class Method(ABC, Generic[Fit, Evidence]):
     def fit(self, space: Space, seed: int) -> Clustering[Fit]:
         """The reported result."""
 
+    def refit(self, space: Space, seed: int, earlier: Clustering[Fit]) -> Clustering[Fit]:
+        """What `fit` gives, sooner where a fit of the same space and seed has work to reuse."""
+        return self.fit(space, seed)
+
     @abstractmethod
     def examine(
         self, space: Space, clustering: Clustering[Fit], silhouette: Silhouette, seed: int

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from reportgen.analysis import metrics
 from reportgen.config import Settings, stored_form
 from reportgen.messages import Message
-from reportgen.progress import notify
+from reportgen.progress import notify, without_notices
 from reportgen.results import Analysis, Dataset
 from reportgen.revise.diff import Comparison, Snapshot, compare
 from reportgen.revise.names import follow_names, follow_numbers, usable_names, with_typed_names
@@ -54,7 +54,13 @@ def revise(analysis: Analysis, settings: Settings, earlier: Earlier | None) -> R
         if earlier.is_rerun or analysis_id:
             snapshot = replace(snapshot, numbers=follow_numbers(comparison))
             comparison = replace(comparison, new=snapshot)
-        if earlier.is_rerun:
+        if earlier.is_rerun and not earlier.gave_the_names:
+            old_names = dict(earlier.result.settings.writing.cluster_names)
+            with without_notices():  # whoever named the new clusters has seen what became of these
+                _, lost = follow_names(old_names, comparison)
+            names = usable_names(names, len(snapshot.numbers))
+            note = ChangeNote(comparison, writing, old_names, names, lost)
+        elif earlier.is_rerun:
             old_names = with_typed_names(names, writing.name, earlier.result.shown_numbers)
             names, lost = follow_names(old_names, comparison)
             note = ChangeNote(comparison, writing, old_names, names, lost)

@@ -36,6 +36,13 @@ class Dbscan(Method["DbscanFit", "DbscanEvidence"]):
 
         return fit(space, self, seed)
 
+    def refit(
+        self, space: Space, seed: int, earlier: Clustering[DbscanFit]
+    ) -> Clustering[DbscanFit]:
+        from reportgen.methods.dbscan.fitting import fit
+
+        return fit(space, self, seed, earlier.details.workspace)
+
     def examine(
         self, space: Space, clustering: Clustering[DbscanFit], silhouette: Silhouette, seed: int
     ) -> DbscanEvidence:

@@ -19,7 +19,7 @@ def examine(
 ) -> DbscanEvidence:
     workspace = _workspace(space, clustering, seed)
     return DbscanEvidence(
-        k_distances=_k_distances(workspace),
+        k_distances=k_distances(workspace),
         suggestion=clustering.details.choice or suggest_eps(workspace),
         sensitivity=sensitivity_grid(workspace, clustering, silhouette.overall),
         dbcv=dbcv_score(space, clustering.labels),
@@ -50,7 +50,8 @@ def _workspace(space: Space, clustering: Clustering[DbscanFit], seed: int) -> Wo
     return details.workspace or Workspace(space, details.min_samples, seed)
 
 
-def _k_distances(workspace: Workspace) -> Floats | None:
+def k_distances(workspace: Workspace) -> Floats | None:
+    """The k-distance curve, ascending; None where min_samples is 1 or exceeds the rows."""
     if not 1 < workspace.min_samples <= len(workspace.points):
         return None
     by_site = workspace.table.k_distances(workspace.min_samples)

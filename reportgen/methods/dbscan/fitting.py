@@ -15,14 +15,17 @@ from reportgen.results import NOISE, Clustering, Flags, Floats, Ints, Space
 NEIGHBOUR_BUDGET = 25_000_000  # entries in scikit-learn's lists, of 8 bytes each
 
 
-def fit(space: Space, method: Dbscan, seed: int) -> Clustering[DbscanFit]:
+def fit(
+    space: Space, method: Dbscan, seed: int, searched: Workspace | None = None
+) -> Clustering[DbscanFit]:
+    """With the searches of an earlier fit, the same labels come from its table of neighbours."""
     rows, features = space.points.shape
     min_samples = method.min_samples
     if min_samples == "auto" and space.on_ground:
         min_samples = hot_radius.auto_min_samples(rows)
     elif min_samples == "auto":
         min_samples = auto_min_samples(rows, features)
-    workspace = Workspace(space, min_samples, seed)
+    workspace = searched.at(min_samples) if searched else Workspace(space, min_samples, seed)
     choice = None
     if method.eps == "auto":
         fallback = hot_radius.LEAST_EPS if space.on_ground else FALLBACK_EPS
@@ -33,7 +36,7 @@ def fit(space: Space, method: Dbscan, seed: int) -> Clustering[DbscanFit]:
     workspace.check_resolves(eps)
 
     points, order, radius = workspace.points, space.order, workspace.radius(eps)
-    fits_budget = _list_entries(points, order, radius) <= NEIGHBOUR_BUDGET
+    fits_budget = not searched and _list_entries(points, order, radius) <= NEIGHBOUR_BUDGET
     labels, is_core = (_by_scikit_learn if fits_budget else _by_table)(workspace, radius)
 
     is_border = ~is_core & (labels != NOISE)

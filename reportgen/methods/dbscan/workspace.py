@@ -59,6 +59,16 @@ class Workspace:
         self.points = np.ldexp(space.points, self._shift) if self._shift else space.points
         self._budget = max(LEAST_ENTRIES, ENTRIES_PER_ROW * len(self.points))
 
+    def at(self, min_samples: int) -> "Workspace":
+        """The workspace for another min_samples. It shares the searches that serve both."""
+        if min_samples == self.min_samples:
+            return self
+        other = Workspace(self.space, min_samples, self.seed)
+        other.sites = self.sites
+        if min_samples <= self.table.width:
+            other.table = self.table
+        return other
+
     def radius(self, eps: float) -> float:
         with np.errstate(over="ignore"):
             return min(float(np.ldexp(widened(eps, self.space), self._shift)), 1e300)

@@ -30,6 +30,12 @@ class Hierarchical(Method["TreeFit", "TreeEvidence"]):
 
         return fit(space, self, seed)
 
+    def refit(self, space: Space, seed: int, earlier: Clustering[TreeFit]) -> Clustering[TreeFit]:
+        from reportgen.methods.hierarchical.fitting import fit
+
+        has_the_tree = earlier.parameters["linkage"] == self.linkage
+        return fit(space, self, seed, earlier.details if has_the_tree else None)
+
     def examine(
         self, space: Space, clustering: Clustering[TreeFit], silhouette: Silhouette, seed: int
     ) -> TreeEvidence:

@@ -18,12 +18,15 @@ from reportgen.results import Clustering, Space
 SLOW_ROWS = 10_000
 
 
-def fit(space: Space, method: Hierarchical, seed: int) -> Clustering[TreeFit]:
+def fit(
+    space: Space, method: Hierarchical, seed: int, grown: TreeFit | None = None
+) -> Clustering[TreeFit]:
+    """`grown` is an earlier fit with the same linkage, whose tree is then only cut again."""
     rows = len(space.points)
     _check(space, method)
     if rows >= SLOW_ROWS:
         announce(Message("stage.tree", rows=rows))
-    merges = grow(space, method.linkage)
+    merges = grown.merges if grown else grow(space, method.linkage)
     heights = merges[:, 2]
 
     search = None
@@ -52,7 +55,7 @@ def fit(space: Space, method: Hierarchical, seed: int) -> Clustering[TreeFit]:
         cut_height=cut_height,
         cut_on_tie=on_tie,
         search=search,
-        cophenetic=cophenetic_correlation(space, merges),
+        cophenetic=grown.cophenetic if grown else cophenetic_correlation(space, merges),
         computed_by=package_for(rows, method.linkage),
         cut_on_merge=on_merge,
     )
