@@ -9,12 +9,11 @@ from typing import Any
 from reportgen import __version__
 from reportgen.chapter.context import Context
 from reportgen.chapter.features import TABLE_FEATURES
-from reportgen.chapter.panel_words import are_years, coverage, row_terms
-from reportgen.chapter.panels.design import design
+from reportgen.chapter.panel_words import row_terms
+from reportgen.chapter.panels.design import chosen_years, design
 from reportgen.chapter.parts import Parts, Sentences
 from reportgen.chapter.sheets import SHEET_ROWS, sheet
 from reportgen.chapter.voice import as_typed, index, percent
-from reportgen.data.panels import PERIOD_NAME
 from reportgen.errors import closest
 from reportgen.messages import Message
 from reportgen.results import Column, Finding, Table
@@ -61,9 +60,8 @@ def _cleaning(c: Context, note: Finding) -> str:
     rows = row_terms(c, c.dataset.panel)
     match note.key:
         case "where":
-            (column, kept), *others = values["conditions"]
-            if not others and PERIOD_NAME.fullmatch(column) and are_years(kept):
-                return c.say("panel.years", periods=coverage(c, sorted(kept)))
+            if len(values["conditions"]) == 1 and chosen_years(c):
+                return c.say("panel.years", periods=chosen_years(c))
             conditions = [
                 c.word("format.condition", name=c.quoted(column), values=_either(c, kept))
                 for column, kept in values["conditions"]
@@ -187,7 +185,8 @@ def reproducibility(c: Context) -> Sentences:
         yield c.say("data.unused_columns", case, count=len(names), names=c.names(names[:8]))
     empty = c.data_note("empty_columns")
     if empty:
-        yield c.say("data.empty_columns", count=empty.values["count"])
+        slot = "panel.empty_columns" if c.data_note("where") else "data.empty_columns"
+        yield c.say(slot, count=empty.values["count"])
     if c.data_note("row_numbers"):
         yield c.say("data.ids", "row_numbers")
     software = [

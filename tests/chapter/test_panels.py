@@ -24,6 +24,7 @@ RUNS = {
     "large": (["000"] * 30 + ["011"] * 20 + ["010"] * 12 + ["022"] * 2, None, {}),
     "still": (["00", "00", "11", "11"], ["1", "2"], {}),
     "many_states": (MANY_STATES, ["2019Q3", "2019Q4", "2020Q1", "2020Q2"], {}),
+    "many_movers": (MANY_STATES * 5, None, {"brief": True}),
     "one_way": (["001", "011", "000"], None, {"brief": True}),
     "no_steps": (["0.1.", ".0.1"], None, {}),
     "auto": (RAGGED, None, {"method": "auto", "eps": None, "min_samples": None}),
@@ -57,11 +58,13 @@ def with_blank(tmp_path_factory):
     """Averaged firms, of which one has a blank and one changes its sector."""
     path = write_panel(tmp_path_factory.mktemp("blank") / "t.csv", ["000", "000", "111", "111"])
     header, *rows = csv.reader(path.read_text(encoding="utf-8").splitlines())
-    rows = [[*row, "trade" if number else "mining"] for number, row in enumerate(rows)]
+    rows = [[*row, "trade" if number else "mining", ""] for number, row in enumerate(rows)]
     rows[4][2] = ""
-    path.write_text("\n".join(map(",".join, [[*header, "sector"], *rows])), encoding="utf-8")
+    path.write_text(
+        "\n".join(map(",".join, [[*header, "sector", "note"], *rows])), encoding="utf-8"
+    )
     options = {"panel": "mean", "missing": "drop", "group": "sector", "noun": "firm", "lang": "en"}
-    return chapter_of(path, **FINDS_PATHS, **options)
+    return chapter_of(path, where=("year=2001", "year=2002"), **FINDS_PATHS, **options)
 
 
 def text_of(chapter):
@@ -111,7 +114,7 @@ def test_the_table_of_paths_gives_runs(written):
 def test_the_table_of_transitions_has_counts_and_row_shares(written):
     text = text_of(written("large"))
     assert "| 60 (63.8%) | 32 (34.0%) | 2 (2.1%) | 94 |" in text
-    assert "| 12 (37.5%) | 20 (62.5%) | 0 | 32 |" in text
+    assert "| 12 (37.5%) | 20 (62.5%) | 0 (0.0%) | 32 |" in text
 
 
 def test_the_sentences_name_who_moved(written):
@@ -119,6 +122,10 @@ def test_the_sentences_name_who_moved(written):
     assert "U1, U2 and U4 began in Cluster 1 and ended in Cluster 2" in text
     assert "U3 and U5 came back" in text
     assert "U8 stayed in Cluster 3" in text
+
+
+def test_one_year_is_named_in_the_opening(written):
+    assert "2002" in text_of(written("one_year")).partition("## ")[0]
 
 
 def test_skipped_years_are_not_passed_off_as_covered(written):

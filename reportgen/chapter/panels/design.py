@@ -6,9 +6,10 @@ import numpy as np
 
 from reportgen.chapter import verdict
 from reportgen.chapter.context import Context
-from reportgen.chapter.panel_words import coverage, period_name, period_range
+from reportgen.chapter.panel_words import are_years, coverage, period_name, period_range
 from reportgen.chapter.panels.tracking import naming, tracking, units_in
 from reportgen.chapter.parts import Parts, Sentences
+from reportgen.data.panels import PERIOD_NAME
 from reportgen.messages import Message
 from reportgen.results import Ints, Panel
 
@@ -17,11 +18,21 @@ parts = Parts()
 FEW_UNITS = 2  # a cluster of no more is about those units, and is no type
 
 
+def chosen_years(c: Context) -> str:
+    """The years that `--where` kept, in words; empty if it picked none."""
+    where = c.data_note("where")
+    for column, kept in where.values["conditions"] if where else ():
+        if PERIOD_NAME.fullmatch(column) and are_years(kept):
+            return coverage(c, sorted(kept))
+    return ""
+
+
 def scope(c: Context) -> str:
     """What the samples are, for the opening."""
     panel = c.dataset.panel
     if panel is None:
-        return ""
+        years = chosen_years(c)
+        return c.say("panel.scope", "years", periods=years) if years else ""
     periods = coverage(c, panel.periods)
     return c.say("panel.scope", panel.mode, units=len(panel.units), periods=periods)
 
@@ -85,8 +96,20 @@ def cross_section(c: Context) -> str:
 
 @parts.after("stability")
 def resampling(c: Context) -> Sentences:
-    if c.dataset.tracked and verdict.is_examined(c):
+    panel = c.dataset.tracked
+    if panel and verdict.is_examined(c):
         yield c.say("panel.resampling")
+        yield _narrow(c, panel, "stability")
+
+
+def _narrow(c: Context, panel: Panel, about: str) -> str:
+    narrow = _narrow_clusters(c, panel)
+    if not len(narrow):
+        return ""
+    names, finding = c.clusters(narrow), c.keys(narrow)
+    return c.say(
+        "panel.caveat.narrow", about=about, finding=finding, names=names, count=len(narrow)
+    )
 
 
 @parts.after("data_caveats")
@@ -100,10 +123,7 @@ def caveats(c: Context) -> Sentences:
     if tracking(c) is None:
         return
     yield c.say("panel.caveat.common_scale")
-    narrow = _narrow_clusters(c, panel)
-    if len(narrow):
-        names, finding = c.clusters(narrow), c.keys(narrow)
-        yield c.say("panel.caveat.narrow", finding=finding, names=names, count=len(narrow))
+    yield _narrow(c, panel, "closing")
     if c.full and c.diagnostics.gaps.pairs:
         tested = period_name(c, panel.periods[panel.fullest_period])
         yield c.say("panel.caveat.one_period", tested=tested)

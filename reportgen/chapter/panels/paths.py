@@ -41,7 +41,6 @@ def periods(c: Context) -> Sentences:
     if c.n_noise:
         yield c.say("movement.noise_is_a_state")
     yield c.say("movement.figure", "grid" if _fits_grid(panel) else "shares")
-    yield c.say("movement.table", "whole" if len(panel.units) <= SMALL_TABLE else "excerpt")
     if has_few_states(c):
         yield _composition(c, panel, 0, "first")
         yield _composition(c, panel, len(panel.periods) - 1, "last")
@@ -101,6 +100,15 @@ def _labels_by_period(panel: Panel, labels: Ints) -> Ints:
     columns = np.full((len(counts), counts.max()), ABSENT)
     columns[np.arange(counts.max()) < counts[:, None]] = labels[np.argsort(panel.period_of_row)]
     return columns.T
+
+
+@parts.text
+def paths(c: Context) -> Sentences:
+    found = tracking(c)
+    if found:
+        yield c.say(
+            "movement.table", "whole" if len(found.panel.units) <= SMALL_TABLE else "excerpt"
+        )
 
 
 @parts.table
@@ -193,13 +201,14 @@ def movers(c: Context) -> Sentences:
 
     routes = [pair for pair in movement.first_to_last if pair[0] != pair[1]]
     routes.sort(key=lambda pair: (-movement.first_to_last[pair], *rank(c, np.array(pair))))
+    is_untold = movement.moved
     for first, last in routes[:NAMED_ROUTES]:
         units = np.flatnonzero((movement.first == first) & (movement.last == last))
+        is_untold[units] = False
         ends = {"first": state(c, first, named=True), "last": state(c, last, named=True)}
         yield _who(c, panel, "movement.route", f"{c.key(first)}_{c.key(last)}", units, **ends)
-    others = sum(movement.first_to_last[pair] for pair in routes[NAMED_ROUTES:])
-    if others:
-        yield c.say("movement.other_routes", count=others)
+    if is_untold.any():
+        yield _who(c, panel, "movement.other_routes", None, np.flatnonzero(is_untold))
 
     if movement.returned.any():
         yield _who(c, panel, "movement.returned", None, np.flatnonzero(movement.returned))

@@ -62,4 +62,4 @@ def naming(c: Context, panel: Panel, units: Iterable[int]) -> tuple[str, str]:
     names = [panel.units[unit] for unit in units]
     if len(names) <= NAMED_UNITS:
         return "all", c.listing(names)
-    return "some", c.word("format.list_separator").join(names[:EXAMPLES])
+    return "some", c.listing(names[:EXAMPLES])

@@ -83,6 +83,6 @@ def _columns(c: Context, steps: Transitions) -> tuple[list[str], Ints]:
 
 
 def _cell(c: Context, count: int, total: int) -> str:
-    if not count:
+    if not total:
         return "0"
     return c.word("transitions.cell", count=c.count(count), share=percent(count / total))
