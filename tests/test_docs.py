@@ -68,7 +68,7 @@ def test_the_command_reference_is_current():
 
 @pytest.mark.parametrize("name", ["README.md", "README.zh-CN.md"])
 def test_the_readmes_commands_write_reports(checkout, name):
-    assert len(commands(name)) == 3
+    assert len(commands(name)) == 4
     for command in commands(name):
         done = invoke(*command)
         assert done.exit_code == 0, done.stderr

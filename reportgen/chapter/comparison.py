@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from reportgen.analysis.comparison import Entry, MethodComparison
 from reportgen.chapter import verdict
 from reportgen.chapter.context import Context
 from reportgen.chapter.parts import Figure, Parts, Sentences
-from reportgen.chapter.scatter import leading_view
+from reportgen.chapter.scatter import widest_view
 from reportgen.chapter.sheets import sheet, silhouette_columns
 from reportgen.chapter.voice import as_typed, capitalised, index, percent
 from reportgen.outputs.figures.specs import Labelling, ScatterRow
@@ -16,7 +14,7 @@ from reportgen.results import Column, Table
 
 parts = Parts()
 
-CLOSE_ARI = verdict.AGREEMENT_GRADES[0][0]
+INDICES = ("silhouette", "calinski_harabasz", "davies_bouldin")
 FEWER_CLUSTERED = 0.02  # a method that clusters this much less of the table is scored on other rows
 
 
@@ -43,12 +41,19 @@ def _heading(c: Context, found: MethodComparison, entry: Entry) -> str:
     return capitalised(name)
 
 
+def _dividing(found: MethodComparison) -> list[Entry]:
+    """The other methods that give two or more clusters."""
+    return [entry for entry in found.entries[1:] if len(entry.sizes) > 1]
+
+
 def close_methods(c: Context) -> list[Entry] | None:
     """The other methods that give nearly the reported partition. None if none were compared."""
     found = _found(c)
     if found is None or len(found.entries[0].sizes) < 2:
         return None
-    return [entry for entry in found.entries[1:] if verdict.as_printed(entry.ari) >= CLOSE_ARI]
+    return [
+        entry for entry in _dividing(found) if verdict.as_printed(entry.ari) >= verdict.CLOSE_ARI
+    ]
 
 
 @parts.text
@@ -67,13 +72,13 @@ def comparison(c: Context) -> Sentences:
 def _agreement(c: Context, found: MethodComparison) -> str:
     others, close = found.entries[1:], close_methods(c)
     if close is None:
-        named = [entry for entry in others if len(entry.sizes) > 1]
+        named = _dividing(found)
         case = "no_partition"
     elif close:
         named = close
         case = "all" if len(close) == len(others) else "some"
     else:
-        named = [max(others, key=lambda entry: entry.ari)]
+        named = sorted(_dividing(found), key=lambda entry: -entry.ari)[:1]
         case = "none"
     if not named:
         return ""
@@ -82,7 +87,7 @@ def _agreement(c: Context, found: MethodComparison) -> str:
         case,
         finding=repr([entry.fit.method for entry in named]),
         names=_names(c, found, named),
-        least=f"{CLOSE_ARI:.2f}",
+        least=f"{verdict.CLOSE_ARI:.2f}",
         ari=index(named[0].ari),
     )
 
@@ -101,24 +106,28 @@ def _indices(c: Context, found: MethodComparison) -> Sentences:
     reported, own = found.entries[0], _merits(found.entries[0])
     if own is None:
         return
-    wins = []  # each other method that has the indices, and on how many it does better
-    for entry in found.entries[1:]:
-        merits = _merits(entry)
-        if merits is not None:
-            wins.append((entry, int(np.greater(merits, own).sum())))
-    if not wins:
+    scored = [(entry, _merits(entry)) for entry in found.entries[1:]]
+    if not any(merits for _, merits in scored):
         return
-    on_all = [entry for entry, count in wins if count == len(own)]
-    on_some = [entry for entry, count in wins if 0 < count < len(own)]
-    if not on_all and not on_some:
+    winners: dict[tuple[str, ...], list[Entry]] = {}  # by the indices on which they do better
+    for entry, merits in scored:
+        triples = zip(INDICES, merits or own, own, strict=True)
+        won = tuple(name for name, theirs, ours in triples if theirs > ours)
+        if won:
+            winners.setdefault(won, []).append(entry)
+    if not winners:
         yield c.say("comparison.unbeaten")
-    for slot, entries in (("better", on_all), ("partly_better", on_some)):
-        if entries:
-            methods = repr([entry.fit.method for entry in entries])
-            yield c.say(f"comparison.{slot}", finding=methods, names=_names(c, found, entries))
+    for won, entries in winners.items():
+        yield c.say(
+            "comparison.better",
+            about=entries[0].fit.method,
+            finding=repr([won, [entry.fit.method for entry in entries]]),
+            names=_names(c, found, entries),
+            indices=c.listing([c.word(f"compared.index.{name}") for name in won]),
+        )
 
     # Whoever leaves more rows out is flattered, and that may be the reported fit.
-    rivals = [*on_all, *on_some]
+    rivals = [entry for entries in winners.values() for entry in entries]
     least = reported.clustered_share - FEWER_CLUSTERED
     flattered = [entry for entry in rivals if entry.clustered_share < least]
     if flattered:
@@ -156,8 +165,7 @@ def comparison_table(c: Context) -> str | None:
     found = _found(c)
     if found is None:
         return None
-    keys = ["method", "n_clusters", "clustered_share"]
-    keys += ["silhouette", "calinski_harabasz", "davies_bouldin", "ari"]
+    keys = ["method", "n_clusters", "clustered_share", *INDICES, "ari"]
     if c.dataset.groups is not None:
         keys.append("group_ari")
     rows = []
@@ -211,7 +219,7 @@ def comparison_figure(c: Context) -> Figure | None:
     found = _found(c)
     if found is None:
         return None
-    points, axes = leading_view(c)
+    points, axes = widest_view(c)
     labellings = [Labelling(_heading(c, found, e), e.fit.labels) for e in found.entries]
     # A sample's labels are numbered afresh, and the reported clusters must keep their colours.
     labellings[0] = Labelling(labellings[0].title, c.labels[found.rows])

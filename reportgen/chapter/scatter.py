@@ -36,9 +36,9 @@ def first_axes(c: Context) -> tuple[Floats, list[str]]:
     return space.points[:, :2], [axis_label(c, axis) for axis in space.axes[:2]]
 
 
-def leading_view(c: Context) -> tuple[Floats, list[str]]:
-    """The points and axis labels of the plane in which the chapter shows the clusters."""
-    projection = _leading_projection(c)
+def widest_view(c: Context) -> tuple[Floats, list[str]]:
+    """The points and axis labels of the plane that shows most of the prepared space."""
+    projection = c.diagnostics.projection
     if projection is None:
         return first_axes(c)
     axes = [
@@ -103,7 +103,7 @@ def scatter(c: Context) -> Sentences:
 def pca_figure(c: Context) -> Figure | None:
     if _leading_projection(c) is None:
         return None
-    return Figure(_spec(c, *leading_view(c)), f"caption.{c.method.key}_pca")
+    return Figure(_spec(c, *widest_view(c)), f"caption.{c.method.key}_pca")
 
 
 @parts.text

@@ -42,8 +42,9 @@ JACCARD_GRADES: Sequence[tuple[float, JaccardGrade]] = (
     (0.60, "doubtful"),
 )
 # The rest are reportgen's own.
+CLOSE_ARI = 0.80
 AGREEMENT_GRADES: Sequence[tuple[float, AgreementGrade]] = (
-    (0.80, "close"),
+    (CLOSE_ARI, "close"),
     (0.40, "partial"),
     (0.10, "slight"),
 )

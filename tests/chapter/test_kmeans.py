@@ -113,7 +113,8 @@ def test_a_criterion_that_chose_the_count_is_not_counted_as_support(written):
 
 
 def test_the_better_methods_are_named(written):
-    assert "all better for DBSCAN and HDBSCAN than" in written["too many", "en"][0]
+    said = "outscored by DBSCAN and HDBSCAN on the silhouette, the CH index and the DB index"
+    assert said in written["too many", "en"][0]
 
 
 @pytest.mark.parametrize("steps", [{}, {"log": ["x0"]}, {"log": ["x1"], "pca": 1}])

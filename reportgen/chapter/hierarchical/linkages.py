@@ -12,7 +12,6 @@ from reportgen.methods.hierarchical.findings import LinkageTrial
 
 parts = Parts()
 
-AGREEING_ARI = 0.9
 LISTED_SIZES = 5
 
 
@@ -23,7 +22,7 @@ def _name(c: Context, trial: LinkageTrial) -> str:
 def _sides(c: Context) -> tuple[list[LinkageTrial], list[LinkageTrial]]:
     """The other linkages that agree with the chosen one, and those that do not."""
     others = [trial for trial in evidence(c).trials if trial.linkage != typed(c).linkage]
-    close = [trial for trial in others if verdict.as_printed(trial.ari) >= AGREEING_ARI]
+    close = [trial for trial in others if verdict.as_printed(trial.ari) >= verdict.CLOSE_ARI]
     names = {trial.linkage for trial in close}
     return close, [trial for trial in others if trial.linkage not in names]
 
@@ -60,7 +59,7 @@ def linkages(c: Context) -> Sentences:
         apart=c.listing(apart),
         count=len(apart),
         lowest=index(lowest),
-        least=f"{AGREEING_ARI:.2f}",
+        least=f"{verdict.CLOSE_ARI:.2f}",
     )
     yield c.say("tree.comparison", "all" if len(found.trials) == 4 else "without_ward")
     for trial in found.trials:
