@@ -72,3 +72,27 @@ class Plane:
         spans = np.minimum(np.square(places).sum(axis=1) / DIAMETER**2, 1)
         local = [*(places.T * np.sqrt(1 - spans)), EARTH_RADIUS * (1 - 2 * spans)]
         return np.column_stack(local) @ self._axes
+
+
+@dataclass(frozen=True)
+class WorldChart:
+    """The plate carrée, for places all over the globe. Lengths are true along the meridians."""
+
+    lon: float  # of its middle
+
+    @classmethod
+    def around(cls, points: Floats) -> "WorldChart":
+        """The chart whose edge runs through the widest band of longitudes with no point."""
+        lons = np.sort(degrees_of(points)[:, 0])
+        gaps = np.diff(lons, append=lons[0] + 360)
+        return cls(float(lons[gaps.argmax()] + gaps.max() / 2 + 180))
+
+    def flatten(self, points: Floats) -> Floats:
+        """As in `Plane`."""
+        lon, lat = degrees_of(points).T
+        return EARTH_RADIUS * np.radians(np.column_stack([(lon - self.lon + 180) % 360 - 180, lat]))
+
+    def lift(self, places: Floats) -> Floats:
+        """As in `Plane`. Any place beyond a pole is that pole."""
+        east, north = np.degrees(places / EARTH_RADIUS).T
+        return points_of(np.column_stack([east + self.lon, np.clip(north, -90, 90)]))

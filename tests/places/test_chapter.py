@@ -53,7 +53,7 @@ RUNS = {
     "small": (town(sizes=[5] * 60, scattered=300), {"eps": 150, "min_samples": 4, "brief": True}),
     "crumbs": (np.vstack([clumps([[0, -900], [0, -1800]], 300), CRUMBS]), {"eps": 100}),
     "even": (EVEN, {}),
-    "even_typed": (EVEN, {"eps": 110}),
+    "even_typed": (EVEN, {"eps": 110, "min_samples": "auto"}),
     "one": (town(sizes=[50], scattered=20), {"eps": 150}),
     "one_varies": (row([10] * 6 + [95] + [10] * 6), {"eps": 100}),
     "main_body": (town(sizes=(200, 6), scattered=0), {"eps": 300, "min_samples": 1}),
@@ -67,6 +67,7 @@ RUNS = {
     ),
     "strays": (np.vstack([town(), [[0, 0], [100, 20]]]), {"missing": "drop", **BRIEF}),
     "far_spot": (np.vstack([town(sizes=(300, 40)), [[100, 20]] * 5]), BRIEF),
+    "country": (around(HARBIN, _random.uniform(-9e5, 9e5, (50, 2))), BRIEF),
     "world": (WORLD, {"eps": "1200km", "brief": True}),
     **{f"star_{first}": (star(first), BRIEF) for first in (0, 3, 6)},
 }

@@ -39,7 +39,7 @@ def test_a_map_is_legible_and_has_one_scale(name, tmp_path):
     assert width == pytest.approx(height, rel=1e-6)
 
 
-@pytest.mark.parametrize("name", ["harbin", "date_line"])
+@pytest.mark.parametrize("name", ["harbin", "date_line", "world"])
 def test_the_ticks_and_the_scale_bar_are_true(name, tmp_path):
     spec = figures_of(name, tmp_path)["scatter"].spec
     drawn = Drawn(spec)
@@ -55,6 +55,14 @@ def test_the_ticks_and_the_scale_bar_are_true(name, tmp_path):
     (text,) = (word for word in drawn.words if word.endswith(" km"))
     (bar,) = (line for line in plot.lines if len(line.get_xdata()) == 4)
     assert np.ptp(bar.get_xdata()) == pytest.approx(1000 * float(text.split()[0]))
+
+
+def test_a_thin_fringe_does_not_shrink_the_map(tmp_path):
+    metres = np.random.default_rng(0).uniform(-1000, 1000, (2000, 2))
+    degrees = around((10, 50), [*metres, [2900, 0], [-2900, 0]])
+    chapter = chapter_of(places_file(tmp_path, degrees), lon="lon", lat="lat", eps=40, brief=True)
+    places = chapter.figures["scatter"].spec.places
+    assert len(places) > 1980 and np.ptp(places, axis=0).max() < 2001
 
 
 def test_strays_do_not_shrink_the_map(tmp_path):

@@ -69,5 +69,5 @@ def stability_in_short(c: Context, about: str) -> str:
         case if stable.any() else "none",
         about=about,
         count=int(np.count_nonzero(stable)),
-        share=percent(c.sizes[stable].sum() / c.n_clustered),
+        share=percent(c.sizes[stable].sum() / c.n_samples),
     )

@@ -8,7 +8,7 @@ from reportgen.chapter.context import Context
 from reportgen.chapter.dbscan.facts import fit
 from reportgen.chapter.parts import Figure, Parts, Sentences
 from reportgen.chapter.places.facts import largest, spots
-from reportgen.geometry.sphere import Plane, points_of
+from reportgen.geometry.sphere import Plane, WorldChart, points_of
 from reportgen.outputs.figures.specs import CloseUp, CloseUps, Map
 from reportgen.results import NOISE, Flags, Floats
 
@@ -17,7 +17,10 @@ parts = Parts()
 # A point is a stray if it is STRAY times as far from the middle as the nearest BULK of all are,
 # and is in no hot spot with MAPPED_SHARE of the points.
 BULK, STRAY, MAPPED_SHARE = 0.9, 3, 0.02
+# The outermost FRINGE of the points on each side is left out too, if that enlarges the rest enough.
+FRINGE, WORTHWHILE = 0.002, 1.4
 WIDE = 1e6  # metres; on a wider map the scale is no longer the same throughout
+WORLD = 4e6  # metres from the middle; places farther apart need a chart of the world
 CLOSE_UPS = 6
 SMALL = 1 / 8  # of the map's longer side: a hot spot that is no longer needs a close-up
 
@@ -26,7 +29,7 @@ SMALL = 1 / 8  # of the map's longer side: a hot spot that is no longer needs a 
 class Extent:
     """The area that the map shows."""
 
-    plane: Plane
+    plane: Plane | WorldChart
     is_shown: Flags  # by row
     places: Floats  # of those that are
 
@@ -43,11 +46,25 @@ def extent(c: Context) -> Extent:
     reach = max(float(np.quantile(distances, BULK, method="lower")), fit(c).eps)
     is_mapped = np.append(c.sizes >= MAPPED_SHARE * c.n_samples, False)
     is_shown = (distances <= STRAY * reach) | is_mapped[c.labels]
-    # A hot spot is shown whole or not at all.
-    is_shown |= np.isin(c.labels, np.unique(c.labels[is_shown])) & (c.labels != NOISE)
-    points = points[is_shown]
-    plane = Plane.under((points.min(axis=0) + points.max(axis=0)) / 2)
-    return Extent(plane, is_shown, plane.flatten(points))
+    is_shown = _with_whole_hot_spots(c, is_shown)
+    low, high = points[is_shown].min(axis=0), points[is_shown].max(axis=0)
+    if (high - low).max() > 2 * WORLD:
+        chart = WorldChart.around(points)
+        return Extent(chart, np.full(len(points), True), chart.flatten(points))
+
+    plane = Plane.under((low + high) / 2)
+    places = plane.flatten(points)
+    low = np.quantile(places[is_shown], FRINGE, axis=0, method="lower")
+    high = np.quantile(places[is_shown], 1 - FRINGE, axis=0, method="higher")
+    is_inner = is_shown & (((low <= places) & (places <= high)).all(axis=1) | (c.labels != NOISE))
+    if np.ptp(places[is_shown], axis=0).max() > WORTHWHILE * np.ptp(places[is_inner], axis=0).max():
+        is_shown = is_inner
+    return Extent(plane, is_shown, places[is_shown])
+
+
+def _with_whole_hot_spots(c: Context, is_shown: Flags) -> Flags:
+    is_touched = np.append(np.bincount(c.labels + 1, is_shown)[1:] > 0, False)
+    return is_shown | is_touched[c.labels]
 
 
 @parts.figure
@@ -56,11 +73,13 @@ def scatter_figure(c: Context) -> Figure:
     labels = c.labels[found.is_shown]
     mapped = np.unique(labels[labels != NOISE]).tolist()
     numbered = [label for label in c.shown if label in mapped]
+    is_world = isinstance(found.plane, WorldChart)
+    outlined = [] if is_world else mapped  # an outline may run off one edge and on at the other
     spec = Map(
         found.plane,
         found.places,
         labels,
-        {label: found.plane.flatten(points_of(spots(c)[label].outline)) for label in mapped},
+        {label: found.plane.flatten(points_of(spots(c)[label].outline)) for label in outlined},
         c.figure_clusters,
         numbered,
         c.word("places.figure.longitude"),
@@ -75,8 +94,8 @@ def scatter_figure(c: Context) -> Figure:
         notes.append(
             c.say("places.note.strays", case, count=c.n_samples - len(labels), spots=unmapped)
         )
-    if found.spans.max() > WIDE:
-        notes.append(c.say("places.note.projection"))
+    if is_world or found.spans.max() > WIDE:
+        notes.append(c.say("places.note.projection", "world" if is_world else "wide"))
     return Figure(spec, "caption.dbscan_scatter", notes)
 
 

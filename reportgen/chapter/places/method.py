@@ -9,6 +9,7 @@ from reportgen.chapter.parts import Parts, Sentences
 from reportgen.chapter.places.facts import decimals_for, length
 from reportgen.chapter.places.maps import extent
 from reportgen.chapter.voice import as_typed, fixed
+from reportgen.geometry.sphere import WorldChart
 from reportgen.methods.dbscan.hot_radius import peak_count
 
 parts = Parts()
@@ -24,6 +25,8 @@ def data(c: Context) -> Sentences:
     width, height = map(length, found.spans)
     strays = int((~found.is_shown).sum())
     case = "with_strays" if strays else "all"
+    if isinstance(found.plane, WorldChart):
+        case = "world"
     yield c.say("places.extent", case, width=width, height=height, count=strays)
     yield c.say("places.datum")
     if c.dataset.descriptors:
@@ -42,20 +45,27 @@ def method(c: Context) -> Sentences:
 @parts.text
 def parameters(c: Context) -> Sentences:
     used, choice = fit(c), fit(c).choice
-    origin = "auto" if typed(c).min_samples == "auto" else "given"
-    yield c.say("places.min_samples", origin)
-    if choice is None:
-        yield c.say("places.eps", "given")
-    elif used.min_samples > c.n_samples:
-        yield c.say("places.eps", "no_curve")
-    else:
-        yield c.say("places.eps_rule")
-        yield c.say("places.eps", "auto" if choice.found_structure else "fallback")
+    yield from _origins(c)
     threshold = used.min_samples / (math.pi * max(used.eps / 1000, 1e-9) ** 2)
     yield c.say("places.threshold", density=fixed(threshold, decimals_for([threshold], 2)))
     suggestion = evidence(c).suggestion if c.full and not choice else None
     if suggestion and suggestion.found_structure:
         yield c.say("places.suggestion", suggested=as_typed(suggestion.eps))
+
+
+def _origins(c: Context) -> Sentences:
+    choice, is_count_given = fit(c).choice, typed(c).min_samples != "auto"
+    if is_count_given and choice is None:
+        yield c.say("places.eps", "both_given")
+        return
+    yield c.say("places.min_samples", "given" if is_count_given else "auto")
+    if choice is None:
+        yield c.say("places.eps", "given")
+    elif fit(c).min_samples > c.n_samples:
+        yield c.say("places.eps", "no_curve")
+    else:
+        yield c.say("places.eps_rule")
+        yield c.say("places.eps", "auto" if choice.found_structure else "fallback")
 
 
 @parts.after("reproducibility")

@@ -86,7 +86,7 @@ def outcome(c: Context) -> Sentences:
     if c.n_clusters > DESCRIBED + 1 and least < most:
         share = percent(c.sizes[largest(c, DESCRIBED)].sum() / c.n_clustered)
         yield c.say("places.leading", count=DESCRIBED, share=share)
-    densest = max(range(c.n_clusters), key=lambda label: spots(c)[label].density)
+    densest = max(c.shown, key=lambda label: spots(c)[label].density)
     yield c.say(
         "places.densest",
         finding=c.keys([densest]),

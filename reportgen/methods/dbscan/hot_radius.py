@@ -4,7 +4,7 @@ The rule for tables looks for a few large clusters. A city has many small ones, 
 join them all as soon as eps is a little too large. So this rule counts: a hot spot is *marked* if
 its peak stands well above the density that makes a core point, and *faint* if chance could have
 made it. An eps scores 1 for each marked one and loses ½ for each faint one. That is multiplied by
-the share of the rows outside the largest, and the largest eps with nearly the best score wins.
+the squared share of the rows outside the largest, and the largest eps near the best score wins.
 """
 
 import math
@@ -73,7 +73,7 @@ def _score(labels: Ints, is_peak: Flags, copies: Ints) -> float:
     sizes = np.bincount(labels[clustered], copies[clustered])
     marked = len(np.unique(labels[is_peak & clustered]))
     outside = 1 - sizes.max(initial=0) / (copies.sum() + 1)  # above 0, so that one hot spot counts
-    return float((marked - FAINT_COST * (len(sizes) - marked)) * outside)
+    return float((marked - FAINT_COST * (len(sizes) - marked)) * outside**2)
 
 
 def _step(workspace: Workspace) -> float:

@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
-from reportgen.geometry.sphere import DIAMETER, Plane, degrees_of, points_of
+from reportgen.geometry.sphere import Plane, WorldChart, degrees_of, points_of
 from reportgen.outputs.figures.canvas import DPI, ROUND_STEPS, size_of
 from reportgen.outputs.figures.lettering import SMALL, width_of
 from reportgen.outputs.figures.palette import INK, PAPER
@@ -21,18 +21,14 @@ ARROW = np.array([[0, 8], [-4, -8], [0, -4], [4, -8]])  # its tip, left barb, no
 HALO = [withStroke(linewidth=2, foreground=PAPER)]
 
 
-def mark_degrees(plot: Axes, plane: Plane) -> None:
+def mark_degrees(plot: Axes, plane: Plane | WorldChart) -> None:
     """Ticks where round meridians meet the bottom edge, and round parallels the left one."""
     (left, right), (bottom, top) = plot.get_xlim(), plot.get_ylim()
     edges = ((plot.xaxis, [right, bottom], "EW"), (plot.yaxis, [left, top], "NS"))
     for side, (axis, end, letters) in enumerate(edges):
         edge = np.linspace([left, bottom], end, 400)
-        edge = edge[np.linalg.norm(edge, axis=1) < DIAMETER]  # the rest is off the globe
-        if len(edge) < 2:
-            axis.set_ticks([])
-            continue
         angles = np.unwrap(degrees_of(plane.lift(edge))[:, side], period=360)
-        levels = MaxNLocator(6, steps=ROUND_STEPS).tick_values(angles.min(), angles.max())
+        levels = MaxNLocator(7, steps=ROUND_STEPS).tick_values(angles.min(), angles.max())
         decimals = max(0, -math.floor(math.log10(levels[1] - levels[0]) + 1e-6))
         places, texts = [], []
         for level in levels:
@@ -67,14 +63,16 @@ def add_scale_bar(plot: Axes, avoided: Floats) -> Floats:
     return at([-size / 2, size / 2])
 
 
-def add_north_arrow(plot: Axes, plane: Plane, avoided: Floats) -> Floats:
+def add_north_arrow(plot: Axes, plane: Plane | WorldChart, avoided: Floats) -> Floats:
     """An arrow in a top corner, to the north as it is there. Returns its corners likewise."""
-    size = np.array([18, 30])
+    size = np.array([26, 30])
     at = _free_corner(plot, size, avoided, is_top=True)
-    here = plane.lift(at([[0, 0]]))
-    step = plane.flatten(points_of(np.add(degrees_of(here), [0, 1e-5])))
-    east, north = (step - plane.flatten(here))[0]
-    turned = Affine2D().rotate(-math.atan2(east, north))
+    turned = Affine2D()
+    if isinstance(plane, Plane):
+        here = plane.lift(at([[0, 0]]))
+        further = points_of(np.add(degrees_of(here), [0, 1e-5]))
+        east, north = (plane.flatten(further) - plane.flatten(here))[0]
+        turned.rotate(-math.atan2(east, north))
     tip, left, notch, right = at(turned.transform(ARROW - [0, 5]))
     for corners, colour in (([tip, left, notch], INK), ([tip, notch, right], PAPER)):
         plot.fill(*np.transpose(corners), facecolor=colour, edgecolor=INK, lw=0.5, zorder=4)

@@ -20,10 +20,11 @@ from reportgen.outputs.figures.specs import CloseUps, Map
 from reportgen.results import NOISE, Floats
 
 # Darkness tells the three apart, so the map needs no colour.
-LEADING, OTHER, FAINT = Look("#7a0c1e"), Look("#3d8fcc"), Look("#bcbcbc")
+LEADING, OTHER, FAINT = Look("#7a0c1e"), Look("#2b7fc0"), Look("#c2c2c2")
 LEAST_HEIGHT, MOST_HEIGHT = 6.5 * CM, 10.5 * CM
-MARGIN = 1.2  # the frame, over the extent of the places
+MARGIN = 1.15  # the frame, over the extent of the places
 LEAST_SPAN = 200.0
+LEAST_HOT_DOT = 1.1  # points, so that a small hot spot shows among a million places
 COLUMNS = 3
 
 
@@ -38,7 +39,8 @@ def draw_map(spec: Map) -> Figure:
         (is_noise, FAINT, spec.clusters.noise_name),
     ]
     for layer, (members, look, _) in enumerate(kinds):
-        _dots(plot, spec.places[members], look, size, 2.5 - layer / 2)
+        least = 0 if look is FAINT else LEAST_HOT_DOT
+        _dots(plot, spec.places[members], look, max(size, least), 2.5 - layer / 2)
     for look, leads in ((OTHER, False), (LEADING, True)):
         rings = [ring for label, ring in spec.outlines.items() if (label in spec.numbered) == leads]
         plot.add_collection(PolyCollection(rings, zorder=1.7, **_fill(look)))
@@ -109,7 +111,7 @@ def _fill(look: Look) -> dict[str, Any]:
     return {
         "facecolor": (face, 0.25),
         "edgecolor": edge,
-        "linewidth": 0.5 if look is LEADING else 0.25,
+        "linewidth": 0.5 if look is LEADING else 0.35,
     }
 
 

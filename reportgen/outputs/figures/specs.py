@@ -11,7 +11,7 @@ from typing import Literal
 
 import numpy as np
 
-from reportgen.geometry.sphere import Plane
+from reportgen.geometry.sphere import Plane, WorldChart
 from reportgen.results import NOISE, Flags, Floats, Ints
 
 # Up to this many clusters are named in a legend; beyond it, their numbers are set in the plot.
@@ -257,10 +257,10 @@ class Map:
     The noise lies faint beneath the hot spots. The frame is that of the places given.
     """
 
-    plane: Plane
+    plane: Plane | WorldChart
     places: Floats  # in that plane
     labels: Ints
-    outlines: Mapping[int, Floats]  # by label, in that plane
+    outlines: Mapping[int, Floats]  # by label, in that plane; a world chart has none
     clusters: Clusters
     numbered: Sequence[int]  # the labels whose numbers are set on the map
     x_label: str
