@@ -61,7 +61,8 @@ def _cleaning(c: Context, note: Finding) -> str:
     match note.key:
         case "where":
             if len(values["conditions"]) == 1 and chosen_years(c):
-                return c.say("panel.years", periods=chosen_years(c))
+                # The sentence on a panel names its years.
+                return "" if c.dataset.panel else c.say("panel.years", periods=chosen_years(c))
             conditions = [
                 c.word("format.condition", name=c.quoted(column), values=_either(c, kept))
                 for column, kept in values["conditions"]

@@ -18,6 +18,7 @@ from tests.support import chapter_of, markdown_of, prose
 
 RAGGED = ["0000", "0001", "0011", "010.", "0..1", ".1x1", "..x.", "1.11", "2222"]
 MANY_STATES = [f"{a}{a}{b}{b}" for a, b in zip("0123456", "1234560", strict=True)]
+KMEANS = {"method": "kmeans", "clusters": 2, "eps": None, "min_samples": None}
 # The paths, the periods' names, and further options.
 RUNS = {
     "ragged": (RAGGED, ["2001", "2002", "2005", "2010"], {}),
@@ -25,6 +26,7 @@ RUNS = {
     "still": (["00", "00", "11", "11"], ["1", "2"], {}),
     "many_states": (MANY_STATES, ["2019Q3", "2019Q4", "2020Q1", "2020Q2"], {}),
     "many_movers": (MANY_STATES * 5, None, {"brief": True}),
+    "sampled": (["0" * 35, "1" * 35] * 30, None, KMEANS),
     "one_way": (["001", "011", "000"], None, {"brief": True}),
     "no_steps": (["0.1.", ".0.1"], None, {}),
     "auto": (RAGGED, None, {"method": "auto", "eps": None, "min_samples": None}),

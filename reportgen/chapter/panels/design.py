@@ -98,7 +98,8 @@ def cross_section(c: Context) -> str:
 def resampling(c: Context) -> Sentences:
     panel = c.dataset.tracked
     if panel and verdict.is_examined(c):
-        yield c.say("panel.resampling")
+        found = c.diagnostics.stability
+        yield c.say("panel.resampling", "sample" if found and found.sample_size else "whole")
         yield _narrow(c, panel, "stability")
 
 
