@@ -58,7 +58,7 @@ class Clusters:
                     self._places.append((old, _SPOT, block, plain_text([paragraph])))
 
     def _find_rows(self) -> None:
-        fresh = {table.slot: table for table in read_tables(self._job.fresh)[0]}
+        fresh = self._job.fresh_tables
         for table in read_tables(self._job.thesis)[0]:
             rows = self._cluster_rows(fresh[table.slot]) if table.slot in fresh else {}
             for row in table.body:

@@ -6,6 +6,7 @@ from reportgen.refresh.bookmarks import BookmarkMaker
 from reportgen.refresh.comments import Comments, Words
 from reportgen.refresh.copying import Copier
 from reportgen.refresh.formulas import shared_formulas
+from reportgen.refresh.keyed_tables import read_tables
 from reportgen.refresh.names import HEADING, Kind, base36
 from reportgen.refresh.ooxml import Element, leaves_in, plain_text
 from reportgen.refresh.outcome import RefreshReport, Typed
@@ -26,6 +27,7 @@ class Job:
         headings = [old for old in thesis.of(Kind.SENTENCE) if old.name.case == HEADING]
         self.roster = Roster(thesis.roster_pages, CHAPTER, self.newest, expected=len(headings) > 2)
         self.fresh_roster = Roster(fresh.roster_pages, CHAPTER, self.newest)
+        self.fresh_tables = {table.slot: table for table in read_tables(fresh)[0]}
         self.table_rosters: list[Roster] = []
 
         self.report = RefreshReport()

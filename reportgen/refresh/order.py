@@ -11,10 +11,12 @@ from itertools import groupby, pairwise
 
 from reportgen.refresh.anchors import Anchor, AnchoredText
 from reportgen.refresh.job import Job
-from reportgen.refresh.keyed_tables import read_tables
+from reportgen.refresh.keyed_tables import KeyedTable, read_tables
 from reportgen.refresh.names import NONE, WORK, Kind, squeezed
 from reportgen.refresh.ooxml import Element, W, content_of, live_leaves
 from reportgen.refresh.renumbering import series_of
+
+_WORKS = "works"  # stands for a slot: the list of references is one item
 
 
 class _Hold(IntEnum):
@@ -22,13 +24,14 @@ class _Hold(IntEnum):
 
     SENTENCE = 1
     OBJECT = 3
+    REFERENCES = 500
     BESIDE_OWN_WORDS = 1000
     EDITED = 1001
 
 
 @dataclass(eq=False)
 class _Item:
-    """A sentence or heading, an equation, or a table or figure with its caption."""
+    """A sentence or heading, an equation, a table or figure with its caption, or the references."""
 
     anchors: list[Anchor]  # in the order of the text
     hold: _Hold = _Hold.SENTENCE
@@ -91,14 +94,16 @@ def plan_moves(job: Job) -> None:
 
 
 def _items(text: AnchoredText) -> dict[str, _Item]:
-    """By slot, in the order of the text. The list of references is left out."""
+    """By slot, in the order of the text."""
     captions = {caption.paragraph: caption.name.slot for caption in text.of(Kind.CAPTION)}
     items: dict[str, _Item] = {}
     for anchor in text.anchors:
         name = anchor.name
-        if name.is_unit and name.case != WORK and anchor.story == text.package.main:
+        if name.is_unit and anchor.story == text.package.main:
             slot = name.slot
-            if name.kind == Kind.SENTENCE:
+            if name.case == WORK:
+                slot = _WORKS
+            elif name.kind == Kind.SENTENCE:
                 slot = captions.get(anchor.paragraph, slot)
             items.setdefault(slot, _Item([])).anchors.append(anchor)
     return items
@@ -106,26 +111,31 @@ def _items(text: AnchoredText) -> dict[str, _Item]:
 
 def _weigh(job: Job, items: dict[str, _Item]) -> None:
     commented = _with_own_words(job.thesis)
-    fresh = {table.slot: table for table in read_tables(job.fresh)[0]}
-    edited = set()
-    for table in read_tables(job.thesis)[0]:
-        roster = table.roster(job.thesis, job.newest)
-        keys = (
-            (*fresh[table.slot].by_key, *fresh[table.slot].columns) if table.slot in fresh else ()
-        )
-        lacking = [key for key in keys if key not in table.by_key and key not in table.columns]
-        if not table.untouched or any(key and key in roster for key in lacking):
-            edited.add(table.slot)
+    edited = {table.slot for table in read_tables(job.thesis)[0] if _is_edited(job, table)}
     for slot, item in items.items():
-        is_whole = any(anchor.name.slot == slot for anchor in item.anchors)  # not a caption alone
+        is_whole = slot == _WORKS or slot in item.slots  # not a caption alone
         is_untouched = is_whole and all(anchor.untouched for anchor in item.anchors)
         has_remarks = any(anchor.block in commented for anchor in item.anchors)
         if slot in edited or not is_untouched or (has_remarks and not item.is_sentence):
             item.hold = _Hold.EDITED
         elif has_remarks:
             item.hold = _Hold.BESIDE_OWN_WORDS
+        elif slot == _WORKS:
+            item.hold = _Hold.REFERENCES
         elif not item.is_sentence:
             item.hold = _Hold.OBJECT
+
+
+def _is_edited(job: Job, table: KeyedTable) -> bool:
+    """Whether the student has written in the table, or deleted a row or column that it needs."""
+    if not table.untouched:
+        return True
+    new = job.fresh_tables.get(table.slot)
+    if new is None:
+        return False
+    lacking = {*new.by_key, *new.columns} - {*table.by_key, *table.columns}
+    roster = table.roster(job.thesis, job.newest)
+    return any(key and key in roster for key in lacking)
 
 
 def _with_own_words(thesis: AnchoredText) -> set[Element]:
@@ -188,9 +198,8 @@ def _move_recast(job: Job, staying: dict[str, _Item], news: dict[str, _Item]) ->
             partners[old] = new
     for slot, item in staying.items():
         if item.is_sentence:
-            is_recast = (
-                slot in job.copier.recast or partners.get(item.block) is not news[slot].block
-            )
+            is_elsewhere = partners.get(item.block) is not news[slot].block
+            is_recast = slot in job.copier.recast or is_elsewhere
         else:
             is_recast = _series(job.thesis, slot) != _series(job.fresh, slot)
         if is_recast and item.hold < _Hold.BESIDE_OWN_WORDS:

@@ -19,7 +19,7 @@ _EMPTY, _FILLED = "0000", "0001"
 
 def update_tables(job: Job) -> None:
     """Updates or deletes each table, and the cells that the student has taken out of one."""
-    fresh = {table.slot: table for table in read_tables(job.fresh)[0]}
+    fresh = job.fresh_tables
     tables, loose = read_tables(job.thesis)
     for table in tables:
         if table.slot in fresh and table.slot not in job.moved:
