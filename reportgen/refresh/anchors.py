@@ -60,6 +60,10 @@ class Anchor(Bookmark):
         leaves = live_leaves(self.paragraph)
         return plain_text(takewhile(lambda leaf: leaf is not self.leaves[0], leaves))
 
+    def reread(self) -> None:
+        """Finds its leaves, which change when a marker is moved."""
+        self.leaves = [leaf for leaf in self.extent() if is_live(leaf)]
+
     def nodes(self) -> list[Element]:
         """Its markers and all between them, where they are siblings, as in a report."""
         between = takewhile(lambda node: node is not self.end, self.start.itersiblings())
@@ -106,6 +110,10 @@ class AnchoredText:
             blocks.get(anchor.block, []).append(anchor)
         return blocks
 
+    def caption_slots(self) -> dict[Element, str]:
+        """The slot of the table or figure that each caption's paragraph belongs to."""
+        return {caption.paragraph: caption.name.slot for caption in self.of(Kind.CAPTION)}
+
     def of(self, *kinds: Kind) -> list[Anchor]:
         """The anchors of these kinds."""
         return [anchor for anchor in self.anchors if anchor.name.kind in kinds]
@@ -138,7 +146,7 @@ class AnchoredText:
             self.notes.append(anchor)
             return
         _leave_formulas(anchor)
-        anchor.leaves = [leaf for leaf in anchor.extent() if is_live(leaf)]
+        anchor.reread()
         if _holds_something(anchor):
             self.anchors.append(anchor)
             self._slots[name.kind, name.slot].append(anchor)

@@ -19,7 +19,7 @@ _NAME = digest("name")  # a cluster's paragraph opens with the value of this key
 _NUMBERED = re.compile(r"\D*(\d+)")
 
 
-class Clusters:
+class ClusterRemarks:
     """The clusters' paragraphs and rows that held the student's words before the first edit."""
 
     def __init__(self, job: Job) -> None:

@@ -23,7 +23,6 @@ from reportgen.refresh.ooxml import (
     WP,
     A,
     Element,
-    P,
     W,
     clean_copy,
     element,
@@ -32,7 +31,7 @@ from reportgen.refresh.ooxml import (
     serialised,
 )
 from reportgen.refresh.roster import is_chapter_page, restamped
-from reportgen.refresh.styles import Styles
+from reportgen.refresh.styles import StyleMatcher
 from reportgen.refresh.tracking import Tracker
 
 
@@ -49,7 +48,7 @@ class Copier:
     ) -> None:
         self._thesis, self._fresh = thesis, fresh
         self._bookmarks, self._track, self._generation = maker, track, generation
-        self._styles = Styles(thesis.package, fresh.package)
+        self._styles = StyleMatcher(thesis.package, fresh.package)
         self._pictures: dict[tuple[str, str], str] = {}
         self.roster_pages: list[Bookmark] = []  # the copied ones, which are still to be filled in
         self.dropped_footnote = False
@@ -75,11 +74,12 @@ class Copier:
         copy = deepcopy(block)
         copy.tail = None
         own = copy.find(PPR)
-        learnt = self._paragraph_looks.get(serialised(own)) if copy.tag == P else None
-        if own is not None and learnt is not None:
+        learnt = None
+        if own is not None and serialised(own) in self._paragraph_looks:
+            learnt = self._paragraph_looks[serialised(own)]
             remove(own)
         self._adopt(copy, self._fresh.package.main, self._thesis.package.main)
-        if own is not None and learnt is not None:
+        if learnt is not None:
             copy.insert(0, clean_copy(learnt))
         return copy
 
@@ -90,12 +90,9 @@ class Copier:
     @cached_property
     def _drawing_ids(self) -> "count[int]":
         package = self._thesis.package
-        used = [
-            int(number)
-            for story in package.stories()
-            for drawing in package.xml(story).iter(f"{WP}docPr")
-            if (number := drawing.get("id", "")).isdecimal() and int(number) < 2**30
-        ]
+        roots = map(package.xml, package.stories())
+        ids = (drawing.get("id", "") for root in roots for drawing in root.iter(f"{WP}docPr"))
+        used = [int(text) for text in ids if text.isdecimal() and int(text) < 2**30]
         return count(max(used, default=0) + 1000)  # clear of those in headers and footers
 
     @cached_property
@@ -153,9 +150,8 @@ class Copier:
     def _picture(self, source: str, link_id: str | None, story: str) -> str:
         part, data = self._fresh.package.linked(source, link_id) or ("", b"")
         if (story, part) not in self._pictures:
-            name = (
-                f"word/media/reportgen-{hashlib.sha256(data).hexdigest()[:12]}{splitext(part)[1]}"
-            )
+            digest = hashlib.sha256(data).hexdigest()[:12]
+            name = f"word/media/reportgen-{digest}{splitext(part)[1]}"
             kind = self._fresh.package.content_type(part)
             self._pictures[story, part] = self._thesis.package.add(
                 name, "image", data, source=story, content_type=kind

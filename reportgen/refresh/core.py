@@ -12,11 +12,10 @@ from reportgen.errors import Refusal, reason
 from reportgen.messages import Message
 from reportgen.refresh.anchors import AnchoredText
 from reportgen.refresh.bookmarks import Bookmark
-from reportgen.refresh.clusters import Clusters
+from reportgen.refresh.clusters import ClusterRemarks
 from reportgen.refresh.comments import Words
 from reportgen.refresh.equations import mark_edited_formulas, record_formulas, update_equations
 from reportgen.refresh.figures import mark_swapped_pictures, update_captions, update_figures
-from reportgen.refresh.gaps import Gaps
 from reportgen.refresh.job import Job
 from reportgen.refresh.names import DIGITS
 from reportgen.refresh.ooxml import Element, P, enclosing, put_after
@@ -27,6 +26,7 @@ from reportgen.refresh.recognise import recognise
 from reportgen.refresh.renumbering import Renumbering
 from reportgen.refresh.roster import Roster
 from reportgen.refresh.sentences import update_sentences
+from reportgen.refresh.spacers import Spacers
 from reportgen.refresh.tables import update_tables
 from reportgen.refresh.twin_chapters import narrowed, pick_chapter
 from reportgen.refresh.unanchored import flag_copies
@@ -100,7 +100,7 @@ def _update(job: Job) -> None:
     mark_edited_formulas(job)
     mark_swapped_pictures(job)
     # These three look at the thesis before anything in it is changed.
-    numbers, gaps, clusters = Renumbering(job), Gaps(job), Clusters(job)
+    numbers, spacers, remarks = Renumbering(job), Spacers(job), ClusterRemarks(job)
     plan_moves(job)
     placed = insert_new(job)
     update_tables(job)
@@ -108,9 +108,9 @@ def _update(job: Job) -> None:
     update_equations(job)
     update_sentences(job)
     update_captions(job)
-    clusters.flag()
+    remarks.flag()
     if job.track.changed:
-        gaps.update()
+        spacers.update()
         numbers.update()
         flag_copies(job)
     job.comments.finish()
@@ -152,7 +152,7 @@ def _add_notices(job: Job) -> None:
         job.notice(Message("refresh.notice.own_text"))
     rosters = (job.roster, *job.table_rosters)
     is_inserted = any(how == "inserted" for _, how in job.report.changes)
-    if is_inserted and any(roster.is_usable and not roster.pages for roster in rosters):
+    if is_inserted and any(roster.was_dropped for roster in rosters):
         job.notice(Message("refresh.notice.rosters_dropped"))
     if job.copier.dropped_footnote:
         job.notice(Message("refresh.notice.footnotes"))

@@ -61,7 +61,8 @@ def fields_in(leaves: Iterable[Element]) -> list[Field]:
                 in_result |= "separate" in marks
             if "end" in marks:
                 depth -= 1
-                found += [] if depth else [current]
+                if not depth:
+                    found.append(current)
         elif (holder := enclosing(leaf, SIMPLE_FIELD)) is not None:
             if holder not in simple:
                 simple[holder] = Field(holder.get(f"{W}instr", ""))

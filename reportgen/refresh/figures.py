@@ -97,11 +97,8 @@ def _in_the_same_frame(job: Job, old: Anchor, new: Anchor, inlines: list[Element
     frame, new_frame = theirs.find(f".//{WP}extent"), ours.find(f".//{WP}extent")
     if frame is None or new_frame is None or len(theirs.findall(".//{*}blip")) != 1:
         return ours
-    old_width, width, height = (
-        _length(frame, "cx"),
-        _length(new_frame, "cx"),
-        _length(new_frame, "cy"),
-    )
+    old_width = _length(frame, "cx")
+    width, height = _length(new_frame, "cx"), _length(new_frame, "cy")
     old_pixels = int(old.name.part, 36) or _pixels(job.thesis, old)[0]
     new_pixels = _pixels(job.fresh, new)[0]
     scaled = old_width

@@ -61,17 +61,20 @@ def has_objects(formula: Element) -> bool:
 def mark_parts(formula: Element, change: Callable[[], Element]) -> None:
     """Puts a tracked change on each run and each object, as Word records one."""
     for run in list(formula.iter(f"{M}r")):
-        if next(run.iterancestors(*REMOVALS), None) is None:
-            run.addprevious(mark := change())
+        if enclosing(run, *REMOVALS) is None:
+            mark = change()
+            run.addprevious(mark)
             mark.append(run)
     for part in list(formula.iter(*_OBJECTS)):
         tag = f"{part.tag!s}Pr"
         properties = part.find(tag)
         if properties is None:
-            part.insert(0, properties := part.makeelement(tag))
+            properties = part.makeelement(tag)
+            part.insert(0, properties)
         control = properties.find(f"{M}ctrlPr")
         if control is None:
-            properties.append(control := part.makeelement(f"{M}ctrlPr"))
+            control = part.makeelement(f"{M}ctrlPr")
+            properties.append(control)
         if next(control.iter(*REMOVALS), None) is None:
             holder = next(control.iter(*REVISIONS), control)
             mark = change()

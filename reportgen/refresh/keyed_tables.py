@@ -161,14 +161,7 @@ def read_tables(chapter: AnchoredText) -> tuple[list[KeyedTable], list[Anchor]]:
         if not any(row.key for row in rows):
             continue
         keyed = latest.get(slot)
-        keys = {row.key for row in rows}
-        # A continuation repeats no row, and its header, if it has one, has no columns of its own.
-        headers = {a.name.case for row in rows if row.key == HEADER for a in row.anchors}
-        if (
-            keyed is None
-            or keys & {row.key for row in keyed.body}
-            or headers - {a.name.case for a in keyed.anchors}
-        ):
+        if keyed is None or not _continues(rows, keyed):
             keyed = latest[slot] = KeyedTable(slot)
             found.append(keyed)
         joint = joint_before(table) if keyed.tables else None
@@ -179,6 +172,14 @@ def read_tables(chapter: AnchoredText) -> tuple[list[KeyedTable], list[Anchor]]:
         keyed.tables.append(table)
         keyed.rows += [row for row in rows if row.node not in keyed.repeats]
     return found, loose
+
+
+def _continues(rows: list[Row], table: KeyedTable) -> bool:
+    """Whether they repeat none of its rows, and their header, if any, has no other columns."""
+    if {row.key for row in rows} & {row.key for row in table.body}:
+        return False
+    headers = {anchor.name.case for row in rows if row.key == HEADER for anchor in row.anchors}
+    return headers <= {anchor.name.case for anchor in table.anchors}
 
 
 def _row(node: Element, anchors: dict[Element, list[Anchor]]) -> Row:

@@ -95,7 +95,7 @@ def plan_moves(job: Job) -> None:
 
 def _items(text: AnchoredText) -> dict[str, _Item]:
     """By slot, in the order of the text."""
-    captions = {caption.paragraph: caption.name.slot for caption in text.of(Kind.CAPTION)}
+    captions = text.caption_slots()
     items: dict[str, _Item] = {}
     for anchor in text.anchors:
         name = anchor.name
@@ -168,22 +168,18 @@ def has_own_words(block: Element, anchors: list[Anchor]) -> bool:
 def _result_moved(job: Job, stretch: list[_Item]) -> bool:
     """Whether it still has a neighbour that it was generated with, and now should have others."""
     sentences = [a for item in stretch for a in item.anchors if a.name.kind == Kind.SENTENCE]
-    states = [job.roster.state(sentence.name.slot) for sentence in sentences]
-    if not states or states[0] is None or states[-1] is None:
+    if not sentences:
         return job.is_rewritten
     first, last = sentences[0].name.slot, sentences[-1].name.slot
-    generated = states[0][2], states[-1][3]
-    wanted = (
-        (job.fresh_roster.state(first) or "????")[2],
-        (job.fresh_roster.state(last) or "????")[3],
-    )
+    generated = job.roster.neighbours(first, last)
     # The references and their heading have no neighbours on the roster.
     slots = [old.name.slot for old in job.thesis.of(Kind.SENTENCE)]
     slots = ["0", *(slot for slot in slots if job.roster.state(slot) != NONE), "0"]
-    if first not in slots or last not in slots:
+    if generated is None or first not in slots or last not in slots:
         return job.is_rewritten
     before, after = slots[slots.index(first) - 1][0], slots[slots.index(last) + 1][0]
-    return generated != wanted and (before == generated[0] or after == generated[1])
+    has_kept_one = before == generated[0] or after == generated[1]
+    return has_kept_one and generated != job.fresh_roster.neighbours(first, last)
 
 
 def _move_recast(job: Job, staying: dict[str, _Item], news: dict[str, _Item]) -> None:

@@ -79,7 +79,7 @@ class _Placer:
         for block in self._blocks:
             if block.is_heading:
                 section = plain_text([block.node])
-            found = [olds for new in block.anchors if (olds := self._counterparts(new))]
+            found = list(filter(None, map(self._counterparts, block.anchors)))
             in_place = [olds for olds in found if olds[0].name.slot not in self._job.stranded]
             if found:
                 self._insert_sentences(block)
@@ -138,14 +138,17 @@ class _Placer:
             if not is_wanted:
                 continue
             place = sentences.index(run[0])
-            if olds := self._nearest(sentences[:place][::-1]):
-                for old in olds:
+            earlier, later = (
+                self._nearest(sentences[:place][::-1]),
+                self._nearest(sentences[place:]),
+            )
+            olds = earlier or later or self._nearest(captions)
+            for old in olds:
+                if earlier:
                     job.track.insert_after(old.end, self._copied(run, old, space_first=True))
-            elif olds := self._nearest(sentences[place:]):
-                for old in olds:
+                elif later:
                     job.track.insert_before(old.start, self._copied(run, old, space_first=False))
-            elif olds := self._nearest(captions):
-                for old in olds:
+                else:
                     job.track.insert_before(old.end, self._copied(run, old, space_first=True))
             if olds:
                 self.placed |= {new.name.slot for new in run}

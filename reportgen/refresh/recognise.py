@@ -74,14 +74,15 @@ def _confine(chapter: AnchoredText) -> set[Anchor]:
             own = list(filter(content_of, anchor.leaves[: anchor.leaves.index(first)]))
             if own:
                 own[-1].addnext(anchor.end)
-                _reread(anchor)
+                anchor.reread()
                 overgrown.add(anchor)
     return overgrown
 
 
 def _fit(anchor: Anchor, owners: Owners, *, only_at_start: bool) -> bool:
     """Whether the generated text is there, perhaps beside more that was typed at an edge."""
-    pieces = list(_pieces(_reread(anchor), owners))
+    anchor.reread()
+    pieces = list(_pieces(anchor.leaves, owners))
     content = "".join(content for _, content in pieces)
     text = squeezed(content)
     if digest(text) == anchor.name.text:
@@ -97,13 +98,8 @@ def _fit(anchor: Anchor, owners: Owners, *, only_at_start: bool) -> bool:
             _cut(pieces, places[last - 1] + 1)[1].addprevious(anchor.end)
         if places[first] > 0:
             _cut(pieces, places[first])[0].addnext(anchor.start)
-        _reread(anchor)
+        anchor.reread()
     return True
-
-
-def _reread(anchor: Anchor) -> list[Element]:
-    anchor.leaves = [leaf for leaf in anchor.extent() if is_live(leaf)]
-    return anchor.leaves
 
 
 def _pieces(leaves: list[Element], owners: Owners) -> Iterator[Piece]:
@@ -111,7 +107,7 @@ def _pieces(leaves: list[Element], owners: Owners) -> Iterator[Piece]:
         if owner:
             yield list(group), OBJECT
         else:
-            yield from (([leaf], content) for leaf in group if (content := content_of(leaf)))
+            yield from (([leaf], content_of(leaf)) for leaf in group if content_of(leaf))
 
 
 def _window(anchor: Anchor, text: str, only_at_start: bool) -> tuple[int, int] | None:
@@ -183,13 +179,14 @@ def _seat(anchor: Anchor) -> None:
             del extent[side]  # an empty run, as editors leave in the next paragraph or cell
     _outermost(extent[0], 0).addprevious(anchor.start)
     _outermost(extent[-1], -1).addnext(anchor.end)
-    _reread(anchor)
+    anchor.reread()
 
 
-def _outermost(node: Element, side: int) -> Element:
-    leaf = node
-    while (parent := node.getparent()) is not None and parent.tag in _WRAPPERS:
-        if list(leaves_in(parent))[side] is not leaf:
+def _outermost(leaf: Element, side: int) -> Element:
+    """The leaf, or the outermost wrapper in which it stands first (side 0) or last (side −1)."""
+    node = leaf
+    for parent in leaf.iterancestors():
+        if parent.tag not in _WRAPPERS or list(leaves_in(parent))[side] is not leaf:
             break
         node = parent
     return node

@@ -62,7 +62,7 @@ class Renumbering:
     def __init__(self, job: Job) -> None:
         self._job = job
         self._ours = {bookmark.start.get(NAME, "") for bookmark in _labels(job.fresh)}
-        self._captions = {caption.paragraph for caption in job.thesis.of(Kind.CAPTION)}
+        self._captions = job.thesis.caption_slots()
         for bookmark in _labels(job.thesis):
             if bookmark.start.get(NAME) in self._ours and next(bookmark.extent(), None) is None:
                 job.bookmarks.release(bookmark)

@@ -40,6 +40,7 @@ class Roster:
                     if entry != _BLANK and found[2] <= newest:
                         self._states[entry[:4]][found[2]] = entry[4:]
         self.is_usable = expected or bool(self.pages)  # for telling what is new
+        self.was_dropped = expected and not self.pages
 
     def __contains__(self, key: str) -> bool:
         return key[:4] in self._states
@@ -55,6 +56,13 @@ class Roster:
     def content(self, key: str) -> str:
         """A sentence's state without its neighbours."""
         return (self.state(key) or "")[:2]
+
+    def neighbours(self, first: str, last: str) -> tuple[str, str] | None:
+        """The initials of the slots before one sentence and after another, if both are listed."""
+        opening, closing = self.state(first), self.state(last)
+        if opening is None or closing is None:
+            return None
+        return opening[2], closing[3]
 
     def ever_differed(self, key: str, fresh: "Roster") -> bool:
         """Whether any result that the file has held differs here from the new one, or may."""

@@ -24,7 +24,7 @@ _FINDING, _LOOSE = "0001", "0002"
 
 def update_sentences(job: Job) -> None:
     """Replaces or deletes what is untouched, and updates the values in what was reworded."""
-    captions = {caption.paragraph: caption.name.slot for caption in job.thesis.of(Kind.CAPTION)}
+    captions = job.thesis.caption_slots()
     for old in job.thesis.of(Kind.SENTENCE):
         if new := job.successor(old):
             _update(job, old, new)

@@ -46,7 +46,7 @@ class Outline:
         return lineage
 
 
-class Styles:
+class StyleMatcher:
     """Styles match by name, since Word and LibreOffice change their IDs. The thesis's own are
     never altered; one that it lacks is added."""
 

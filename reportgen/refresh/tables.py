@@ -212,11 +212,10 @@ class _TableUpdate:
                 is_known = old.name.case in self.new.columns
                 key = old.name.case if is_known else self.renamed.get(old.name.case, column)
                 self._update_cell(old, self.new.cell(old.name.part, key))
-            if not cell.anchors and (new := self.new.cell(row.key, column)) and new.anchors:
-                blank = f"{row.key:.2}{self.old.columns[place]:.2}"
-                was_empty = self.roster.state(blank) == _EMPTY or (
-                    self.roster.is_usable and not self.roster.pages
-                )
+            new = self.new.cell(row.key, column)
+            if not cell.anchors and new and new.anchors:
+                blank = f"{row.key:.2}{self.old.columns[place]:.2}"  # its key on the roster
+                was_empty = self.roster.state(blank) == _EMPTY or self.roster.was_dropped
                 if not cell.text and was_empty:
                     self.maker.fill(cell, new)
                     self.roster.note(blank, _FILLED, self.job.generation)

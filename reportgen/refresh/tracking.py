@@ -171,8 +171,12 @@ class Tracker:
         while (wrapper := node.getparent()) is not None and wrapper.tag in REVISIONS:
             if rest := list(node.itersiblings(preceding=before)):
                 half = wrapper.makeelement(wrapper.tag, {**wrapper.attrib, ID: self.new_id()})
-                half.extend(reversed(rest) if before else rest)
-                (wrapper.addprevious if before else wrapper.addnext)(half)
+                if before:
+                    half.extend(reversed(rest))
+                    wrapper.addprevious(half)
+                else:
+                    half.extend(rest)
+                    wrapper.addnext(half)
             node = wrapper
         return node
 

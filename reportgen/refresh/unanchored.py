@@ -40,12 +40,8 @@ def flag_copies(job: Job) -> None:
             if head := HEAD.match(start.get(NAME, "")):
                 for block in start.iterancestors(P, TABLE):
                     anchored[block].add(head["analysis"].lower())
-        for table in root.iter(TABLE) if job.outdated_tables else ():
-            if (
-                job.thesis.covers(table)
-                and table not in anchored
-                and _text([table]) in job.outdated_tables
-            ):
+        for table in filter(job.thesis.covers, root.iter(TABLE)):
+            if table not in anchored and _text([table]) in job.outdated_tables:
                 first = next(p for p in table.iter(P) if _text([p]))
                 _flag(job, story, first, "table_copy_outdated")
         texts = _own_texts(job, root, anchored) if outdated else {}

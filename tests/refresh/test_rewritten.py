@@ -86,6 +86,15 @@ def test_an_unedited_chapter_becomes_the_new_one(thesis, generated, refreshed, e
         assert refreshed(kept, **chapter(OLD)).accepted.lines() == thesis.lines()
 
 
+@pytest.mark.parametrize("lang", ["en", "zh-CN"])
+def test_sections_move_past_the_references_into_an_appendix(generated, refreshed, lang):
+    old = chapter("#method cite+also #software a+b+c Tlong")
+    new = chapter("#method cite+also #more #software a+b+c Tlong", True)["body"]
+    new = new.replace("{#sec-more}", "{#sec-more .appendix}")
+    result = refreshed(Word(generated(lang=lang, **old)), lang=lang, body=new)
+    assert result.accepted.lines() == Word(generated(lang=lang, body=new)).lines()
+
+
 def test_remarks_stay_with_their_clusters(thesis, refreshed):
     thesis.paragraph("Cluster 0 holds").append(run(" These are coastal."))
     thesis.paragraph("Cluster 1 holds").addnext(make("p", run("Those lie inland.")))

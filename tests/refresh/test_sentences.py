@@ -234,7 +234,7 @@ def test_citation_numbers_and_the_list_of_references_follow(generated, refreshed
     new["body"] = old["body"].replace("引言", "引言[@hubert1985]")
     accepted = refreshed(generated(**old), **new).accepted
     assert accepted.lines() == Word(generated(**new)).lines()
-    assert text_of(accepted.paragraph("HUBERT")).startswith("[1]")
+    assert text_of(accepted.paragraph("Hubert L")).startswith("[1]")
 
 
 def test_formulas_that_a_replaced_sentence_shares_are_not_tracked(thesis, refreshed):

@@ -230,6 +230,8 @@ class Word:
             if text is not None and len(text.text or "") > 1:
                 second = deepcopy(whole)
                 text.text, second.find(TEXT).text = text.text[:1], text.text[1:]
+                for later in list(text.itersiblings()):
+                    drop(later)
                 whole.addnext(second)
                 whole.addnext(make("proofErr", type="spellStart"))
         return self

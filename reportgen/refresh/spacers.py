@@ -1,4 +1,4 @@
-"""Word joins two tables that touch, so an empty paragraph stands between two equations."""
+"""Word joins two tables that touch, so a spacer, an empty paragraph, parts two equations."""
 
 from reportgen.refresh.anchors import AnchoredText
 from reportgen.refresh.job import Job
@@ -14,28 +14,28 @@ from reportgen.refresh.ooxml import (
 )
 
 
-class Gaps:
+class Spacers:
     """The empty paragraphs that stood between tables before the first edit."""
 
     def __init__(self, job: Job) -> None:
         self._job = job
         blocks = _blocks(job.thesis)
         self._neighbours = _neighbours(blocks)
-        self._gaps = set(_gaps(blocks))
+        self._spacers = set(_spacers(blocks))
 
     def update(self) -> None:
-        """Inserts the gaps that the changes call for, and deletes those that they make spare."""
+        """Inserts the spacers that the changes call for, and deletes those that they make spare."""
         job = self._job
-        model = next(iter(_gaps(_blocks(job.fresh))), None)
+        model = next(iter(_spacers(_blocks(job.fresh))), None)
         previous = None
         for block, (before, after) in _neighbours(_blocks(job.thesis)).items():
             was = self._neighbours.get(block)
-            is_spare = block in self._gaps and not _needs_gap(previous, after)
+            is_spare = block in self._spacers and not _needs_spacer(previous, after)
             if is_spare and was != (before, after) and job.track.delete_if_empty(block):
                 continue
-            if _needs_gap(block, after) and (was is None or was[1] is not after):
-                gap = element("p") if model is None else job.copier.block(model)
-                block.addnext(job.track.mark_inserted(gap))
+            if _needs_spacer(block, after) and (was is None or was[1] is not after):
+                spacer = element("p") if model is None else job.copier.block(model)
+                block.addnext(job.track.mark_inserted(spacer))
             previous = block
 
 
@@ -49,14 +49,16 @@ def _neighbours(blocks: list[Element]) -> dict[Element, tuple[Element | None, El
     return {block: (padded[place], padded[place + 2]) for place, block in enumerate(blocks)}
 
 
-def _gaps(blocks: list[Element]) -> list[Element]:
+def _spacers(blocks: list[Element]) -> list[Element]:
     return [
         block
         for block, neighbours in _neighbours(blocks).items()
-        if block.tag == P and _needs_gap(*neighbours) and not any(map(content_of, leaves_in(block)))
+        if block.tag == P
+        and _needs_spacer(*neighbours)
+        and not any(map(content_of, leaves_in(block)))
     ]
 
 
-def _needs_gap(before: Element | None, after: Element | None) -> bool:
+def _needs_spacer(before: Element | None, after: Element | None) -> bool:
     """A table can neither touch another nor end the file."""
     return before is not None and before.tag == TABLE and (after is None or after.tag == TABLE)
