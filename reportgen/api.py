@@ -20,6 +20,7 @@ from reportgen.revise.rerun import (
     inherited_distances,
     starting_settings,
     with_exclusions,
+    without_deleted_columns,
 )
 from reportgen.revise.stored import StoredResult, open_result
 
@@ -83,6 +84,8 @@ def rerun(
         taken_back = [include] if isinstance(include, str) else include
         settings = across_periods(with_options(settings, options), changed)
         settings = with_exclusions(settings, before, changed, taken_back)
+        if data is not None:
+            settings = without_deleted_columns(settings, before, table)
         distances = inherited_distances(settings, previous.settings, changed)
         check_scaling(settings, previous.settings, distances)
         earlier = Earlier(previous, is_rerun=True, gave_the_data=data is None, distances=distances)

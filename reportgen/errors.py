@@ -77,11 +77,6 @@ def closest(name: str, known: Iterable[str]) -> Message | None:
     return Message("common.closest", name=by_folded[matches[0]])
 
 
-def nearest(name: str, known: Iterable[str]) -> str:
-    hint = closest(name, known)
-    return f" {hint}" if hint else ""
-
-
 def reason(error: OSError) -> Message:
     """Why a file could not be read or written, as a clause. Python's own words are English."""
     match error.errno:

@@ -1,13 +1,13 @@
 """Turns a file into a checked `Dataset`.
 
-| Step                                      | Gives        | In                            |
-|-------------------------------------------|--------------|-------------------------------|
-| Read the file's cells                     | `CellGrid`   | `files`                       |
-| Find the table, and the rows of --where   | `FoundTable` | `table`, `header`, `where`    |
-| Give each column its part                 | `Roles`      | `roles`                       |
-| Read the IDs and the numbers              | `Samples`    | `samples`, `numbers`          |
-| Check them, and refuse with every problem | `Refusal`    | `checks`, `refusal`           |
-| Fill, average and tell what was done      | `Dataset`    | `dataset`, `notices`          |
+| Step                                      | Gives         | In                            |
+|-------------------------------------------|---------------|-------------------------------|
+| Read the file's cells                     | `CellGrid`    | `files`                       |
+| Find the table, and the rows of --where   | `FoundTable`  | `table`, `header`, `where`    |
+| Give each column its part                 | `ColumnRoles` | `roles`                       |
+| Read the IDs and the numbers              | `Samples`     | `samples`, `numbers`          |
+| Check them, and refuse with every problem | `Refusal`     | `checks`, `refusal`           |
+| Fill, average and tell what was done      | `Dataset`     | `dataset`, `notices`          |
 """
 
 from collections.abc import Collection, Sequence
@@ -16,12 +16,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reportgen.data.checks import check_table
+from reportgen.data.columns import ColumnFinder
 from reportgen.data.dataset import build_dataset
 from reportgen.data.files import read_cells
 from reportgen.data.grid import CellGrid
 from reportgen.data.refusal import refusal_of
 from reportgen.data.roles import Request
 from reportgen.data.samples import Samples
+from reportgen.data.table import find_table
 from reportgen.errors import Refusal
 from reportgen.messages import Message
 from reportgen.results import Dataset, Floats
@@ -98,3 +100,14 @@ def read_new_samples(
         reading = replace(reading, feature=names)
     dataset = inspect_table(data, Request(reading, new_samples=True), lang, fill).checked()
     return replace(dataset, feature_names=names)
+
+
+def absent_columns(
+    data: "Path | DataFrame", reading: Reading, lang: str, names: Collection[str]
+) -> list[str]:
+    """Those of `names` that no column of the table answers to."""
+    table, _ = find_table(read_cells(data, reading, lang), reading.header_row)
+    if table is None:
+        return []
+    finder = ColumnFinder(table)
+    return [name for name in names if not finder.find(name)]

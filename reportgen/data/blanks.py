@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from reportgen.data.columns import are_provinces
 from reportgen.data.samples import Samples
+from reportgen.data.vocabulary import PROVINCE, are_mostly
 from reportgen.errors import Refusal
 from reportgen.messages import Mend, Message, typed
 from reportgen.results import Flags, Floats
@@ -35,16 +35,17 @@ def mostly_blank(samples: Samples, column: int) -> list[Message]:
 
 def blank_problems(samples: Samples, columns: Sequence[int]) -> Iterator[Message]:
     """The blanks in these features that --missing does not deal with, or too few rows."""
-    strategy, kept = samples.reading.missing, int(samples.is_kept.sum())
+    strategy, kept = samples.reading.missing, len(samples.kept_rows)
+    least = 1 if samples.request.new_samples else 2
     places = {column: place for place, column in enumerate(samples.roles.features)}
     is_missing = samples.is_missing[:, [places[column] for column in columns]]
     if is_missing.any() and strategy != "drop":
         if samples.request.has_coordinates or strategy == "error":
             yield _blanks(samples, columns, is_missing)
-    elif kept < (1 if samples.request.new_samples else 2) and is_missing.any():
+    elif kept < least and is_missing.any():
         yield Message("data.too_few_left", count=kept)
     total = int(samples.is_sample.sum())
-    if total < (1 if samples.request.new_samples else 2):
+    if total < least:
         yield Message("data.too_few", count=total)
 
 
@@ -66,9 +67,8 @@ def _blanks(samples: Samples, columns: Sequence[int], is_missing: Flags) -> Mess
         if not mend:
             problem = problem.then(_keeping_complete(samples, columns))
     for column in list(gaps)[:COLUMNS_LISTED]:
-        problem = problem.then(
-            Message("data.blanks_in", **samples.table.about(column, gaps[column]))
-        )
+        about = samples.table.about(column, gaps[column])
+        problem = problem.then(Message("data.blanks_in", **about))
     if len(gaps) > COLUMNS_LISTED:
         return problem.then(Message("data.more_columns", count=len(gaps) - COLUMNS_LISTED))
     return problem
@@ -88,7 +88,7 @@ def _suitable_mend(samples: Samples, is_missing: Flags) -> list[Mend]:
     """Dropping or filling, if either would change little. Otherwise the user has to choose."""
     total = samples.is_sample.sum()
     has_hollow_rows = (2 * is_missing.sum(axis=1) > is_missing.shape[1]).any()
-    if are_provinces(samples.ids[:1000]) and not has_hollow_rows:
+    if are_mostly(PROVINCE, samples.ids) and not has_hollow_rows:
         return []  # a study of the provinces neither loses Beijing nor gives it a median lightly
     if is_missing.any(axis=1).sum() <= max(1, DROPPABLE_ROWS * total):
         return [("missing", "drop")]

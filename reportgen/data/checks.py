@@ -17,15 +17,23 @@ from reportgen.data.roles import Request, assign_roles
 from reportgen.data.samples import Samples, read_samples
 from reportgen.data.suspects import code_column, constant_column, transposed
 from reportgen.data.table import FoundTable, find_table
+from reportgen.data.totals import NATION, PART_OF_ANOTHER, labelled
+from reportgen.data.vocabulary import PROVINCE, are_mostly
 from reportgen.data.where import select_rows
 from reportgen.messages import Message, few
 from reportgen.progress import stop_if_cancelled
 
-PART_OF_ANOTHER = ("其中", "#其中", "of which", "Of which")
-
 
 def check_table(grid: CellGrid, request: Request) -> tuple[Samples | None, list[Message]]:
     """The samples, if reading got that far, and all that is wrong."""
+    samples, problems = find_samples(grid, request)
+    if samples is None:
+        return None, problems
+    return samples, [*problems, *_sample_problems(samples)]
+
+
+def find_samples(grid: CellGrid, request: Request) -> tuple[Samples | None, list[Message]]:
+    """The samples, unchecked, and the problems that were met on the way to them."""
     table, problems = _table(grid, request)
     if table is None:
         return None, problems
@@ -34,8 +42,7 @@ def check_table(grid: CellGrid, request: Request) -> tuple[Samples | None, list[
         return None, problems + unmet
     finder = ColumnFinder(table)
     roles, misnamed = assign_roles(table, finder, where, request)
-    samples = read_samples(table, finder, roles, request)
-    return samples, [*problems, *misnamed, *_sample_problems(samples)]
+    return read_samples(table, finder, roles, request), problems + misnamed
 
 
 def _table(grid: CellGrid, request: Request) -> tuple[FoundTable | None, list[Message]]:
@@ -65,8 +72,9 @@ def _sample_problems(samples: Samples) -> Iterator[Message]:
     else:
         identities = list(id_problems(samples))
     yield from identities
-    if not any(problem.mend for problem in identities) and (problem := no_numbers(samples)):
-        yield problem
+    all_text = no_numbers(samples)
+    if all_text and not any(problem.mend for problem in identities):
+        yield all_text
         return
     yield from transposed(samples)
     yield from _summary_rows(samples)
@@ -100,9 +108,13 @@ def _summary_rows(samples: Samples) -> Iterator[Message]:
     if samples.totals and samples.reading.totals == "error":
         yield Message("data.totals", mend=[("totals", "drop")], **about(samples.totals))
     if samples.request.is_fresh and samples.reading.totals != "keep":
-        parts = {i: name for i, name in enumerate(samples.ids) if name.startswith(PART_OF_ANOTHER)}
+        parts = {row: samples.ids[row] for row in labelled(PART_OF_ANOTHER, samples.ids)}
         if parts:
             yield Message("data.part_rows", **about(parts))
+        if are_mostly(PROVINCE, samples.ids):
+            rows = [row for row in labelled(NATION, samples.ids) if row not in samples.totals]
+            if rows:
+                yield Message("data.nation_rows", **about({row: samples.ids[row] for row in rows}))
 
 
 def _doubtful_decimal(samples: Samples) -> Iterator[Message]:

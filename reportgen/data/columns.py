@@ -1,9 +1,8 @@
-"""How the user names a column, and what some names say about their column."""
+"""How the user names a column."""
 
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
 
 from reportgen.data.grid import letters
 from reportgen.data.header import tidy_name
@@ -12,19 +11,6 @@ from reportgen.errors import closest
 from reportgen.messages import Message, few
 
 SHELL_SYNTAX = re.compile(r'["$`\\!%“”„\x00-\x1f\x7f-\x9f]')  # PowerShell obeys “ ” too
-# The name of a column whose numbers only label the rows.
-CODE_NAME = re.compile(
-    r".*(序\s?[号號]|[编編学學工账帐帳卡单單证證考座站][号號]|[代编編号號][码碼]|代[号號]|字號"
-    r"|[邮郵][编編]|郵遞區號|身[份分][证證]|[a-z]ID|[^\x00-\x7f](?i:id))"
-    r"|(?i:(.*[ _])?(id|(?<!of[ _])code|zip|(zip|post)code|no\.|(serial|student)[ _]?(no|number))"
-    r"|stkcd|unnamed: \d+)"
-)
-YEAR_NAME = re.compile(r"(统计|統計|会计|會計)?年[份度]?|year|yr|fyear", re.IGNORECASE)
-PROVINCE = re.compile(
-    "(北京|天津|河北|山西|内蒙古|辽宁|吉林|黑龙江|上海|江苏|浙江|安徽|福建|江西|山东|河南|湖北|湖南|广东"
-    "|广西|海南|重庆|四川|贵州|云南|西藏|陕西|甘肃|青海|宁夏|新疆|[台臺][北中南東]|新北|桃園|高雄|基隆"
-    "|新竹|嘉義|苗栗|彰化|南投|雲林|屏東|宜蘭|花蓮|澎湖|金門|連江)(省|市|縣|.{0,3}自治区)?"
-)
 
 
 class ColumnFinder:
@@ -83,8 +69,3 @@ class ColumnFinder:
 def folded(text: str) -> str:
     """The text without what the eye passes over: spaces, and full-width forms of letters."""
     return unicodedata.normalize("NFKC", tidy_name(text)).replace(" ", "")
-
-
-def are_provinces(names: Sequence[str]) -> bool:
-    """Whether most of these name provinces of China, or counties of Taiwan."""
-    return 2 * sum(bool(PROVINCE.fullmatch(folded(name))) for name in names) > len(names)

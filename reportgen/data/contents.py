@@ -7,7 +7,7 @@ import numpy as np
 
 from reportgen.data.grid import UNCALCULATED, Cell
 from reportgen.data.ids import count_the_rows, holds_names
-from reportgen.data.limits import LARGEST_VALUE, SMALLEST_FEATURE
+from reportgen.data.limits import LARGEST_VALUE, SMALLEST_FEATURE, most_levels
 from reportgen.data.numbers import OTHER_MARK, any_number_in, number_in
 from reportgen.data.samples import Samples
 from reportgen.data.table import uncalculated
@@ -31,7 +31,7 @@ def no_numbers(samples: Samples) -> Message | None:
 def content_problems(samples: Samples, column: int) -> list[Message]:
     """What is wrong with the cells of a column that should hold numbers."""
     table, cells = samples.table, samples.table.cells[column]
-    unreadable = [row for row in samples.numbers[column].unreadable if samples.is_sample[row]]
+    unreadable = samples.unreadable_in(column)
     if unreadable:
         formulas = [table.address(row, column) for row in unreadable if cells[row] == UNCALCULATED]
         return uncalculated(formulas) or [_unreadable(samples, column, unreadable)]
@@ -89,11 +89,16 @@ def _uses(samples: Samples, column: int, kinds: Sequence[str]) -> list[Message]:
             swap.append(("exclude", samples.finder.handle(ids)))
         return [Message("data.use_as_ids", mend=swap), _without_mend(leaving_out)]
     uses = [leaving_out]
-    if kinds == ["text"] and not holds_names(samples, column):
+    if kinds == ["text"] and _holds_categories(samples, column):
         uses.append(Message("data.use_to_describe", option=typed(("describe", handle))))
         if samples.reading.group is None:
             uses.append(Message("data.use_as_group", option=typed(("group", handle))))
     return uses
+
+
+def _holds_categories(samples: Samples, column: int) -> bool:
+    cells = samples.table.cells[column]
+    return 1 < len(set(cells)) <= most_levels(len(cells)) and not holds_names(samples, column)
 
 
 def _without_mend(advice: Message) -> Message:

@@ -1,15 +1,15 @@
 """Builds the `Dataset` from samples that passed their checks."""
 
+import math
 import re
+from collections.abc import Sequence
 from dataclasses import replace
-
-import numpy as np
 
 from reportgen.data.blanks import filled_values
 from reportgen.data.descriptors import descriptors_of, groups_of
 from reportgen.data.grid import Cell
 from reportgen.data.notices import report
-from reportgen.data.numbers import read_numbers
+from reportgen.data.numbers import NumberColumn, read_numbers
 from reportgen.data.panels import panel_of, period_labels, row_ids, unit_means
 from reportgen.data.samples import Samples
 from reportgen.results import Column, Dataset, Floats, Source
@@ -21,7 +21,7 @@ def build_dataset(samples: Samples, fill: Floats | None) -> Dataset:
     """Fills the blanks, averages a panel if asked, and tells the user what was done."""
     table, roles = samples.table, samples.roles
     values = filled_values(samples, fill)
-    ids = [samples.ids[row] for row in np.flatnonzero(samples.is_kept).tolist()]
+    ids = [samples.ids[row] for row in samples.kept_rows]
     panel = panel_of(samples)
     if panel and panel.mode == "mean":
         ids, values = list(panel.units), unit_means(samples, values)
@@ -47,17 +47,21 @@ def _raw_column(samples: Samples, column: int) -> Column:
     name, cells = samples.table.names[column], samples.table.cells[column]
     if column == samples.roles.id:
         return Column(name, "text", samples.ids)
-    numbers = samples.numbers[column] if column in samples.roles.features else None
-    if numbers is None:
-        is_text = samples.table.grid.source.format == "text"
-        if is_text and not CODE.search("\n".join(["", *cells])):
-            numbers = read_numbers(cells, samples.decimal)
-        if numbers is None or numbers.unreadable:
-            return Column(name, "mixed", [None if cell == "" else cell for cell in cells])
+    if column in samples.numbers and column not in samples.roles.described:
+        return _with_numbers(name, cells, samples.numbers[column])
+    if samples.table.grid.source.format == "text" and not CODE.search("\n".join(["", *cells])):
+        numbers = read_numbers(cells, samples.decimal)
+        if not numbers.unreadable:
+            return _with_numbers(name, cells, numbers)
+    return Column(name, "mixed", [None if cell == "" else cell for cell in cells])
+
+
+def _with_numbers(name: str, cells: Sequence[Cell], numbers: NumberColumn) -> Column:
+    """A column of numbers, which keeps any words that stand among them."""
     worded = [index for index in (*numbers.missing, *numbers.unreadable) if cells[index] != ""]
     if not worded:
         return Column(name, "number", numbers.values)
-    mixed = [None if value != value else value for value in numbers.values.tolist()]
+    mixed = [None if math.isnan(value) else value for value in numbers.values.tolist()]
     for index in worded:
         mixed[index] = cells[index]
     return Column(name, "mixed", mixed)
@@ -87,7 +91,8 @@ def _source(samples: Samples) -> Source:
         numbers = samples.numbers[column]
         marks.update(table.cells[column][i] for i in numbers.missing if samples.is_sample[i])
         respelling |= numbers.respelling
-        if met := [code for code in samples.codes[column] if code in numbers.values]:
+        met = [code for code in samples.codes[column] if code in numbers.values]
+        if met:
             codes[column] = tuple(dict.fromkeys(met))
     if samples.is_missing.any():
         marks = marks or {""}  # so that the script deals with blanks, though all were codes

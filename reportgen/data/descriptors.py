@@ -8,6 +8,7 @@ import numpy as np
 from reportgen.data.contents import magnitudes
 from reportgen.data.display import without_point
 from reportgen.data.grid import UNCALCULATED
+from reportgen.data.limits import most_levels
 from reportgen.data.numbers import is_missing
 from reportgen.data.order import natural_order
 from reportgen.data.samples import Samples
@@ -16,7 +17,6 @@ from reportgen.messages import Message
 from reportgen.results import Categories, Floats, Measurements, Panel
 
 MOST_CODES = 10  # more distinct whole numbers than this are measurements
-MOST_LEVELS = 50  # where there are more, and half as many as rows, they only name the rows
 # Fewer than for numbers: "None" and "-" are names of groups.
 UNKNOWN_GROUP = {"na", "n/a", "#n/a", "<na>", "nan", "null"}
 UNANSWERED = {*UNKNOWN_GROUP, "(空)", "(跳过)", "缺失"}
@@ -42,14 +42,14 @@ def descriptor_problems(samples: Samples) -> Iterator[Message]:
 def _described_problems(samples: Samples, column: int) -> Iterator[Message]:
     table = samples.table
     if _are_measurements(samples, column):
-        unreadable = [row for row in samples.numbers[column].unreadable if samples.is_sample[row]]
+        unreadable = samples.unreadable_in(column)
         if unreadable:
             yield Message("data.describe.mixed", **table.about(column, unreadable))
         yield from magnitudes(samples, column)
         return
     labels = _category_labels(samples, column)
     levels = len(set(labels) - {""})
-    if levels > max(MOST_LEVELS, len(labels) / 2):
+    if levels > most_levels(len(labels)):
         yield Message("data.describe.names", levels=levels, **table.about(column))
     elif labels and not levels:
         yield Message("data.describe.empty", option="--describe", **table.about(column))
@@ -106,20 +106,19 @@ def _are_measurements(samples: Samples, column: int) -> bool:
 
 def _group_labels(samples: Samples, column: int) -> list[str]:
     labels = samples.table.labels(column)
-    kept = (labels[row] for row in np.flatnonzero(samples.is_kept).tolist())
+    kept = (labels[row] for row in samples.kept_rows)
     return ["" if label.lower() in UNKNOWN_GROUP else label for label in kept]
 
 
 def _category_labels(samples: Samples, column: int) -> list[str]:
     """The kept rows' categories. Among numbers, any mark for a blank is one."""
     numbers, labels = samples.numbers[column], samples.table.labels(column)
-    is_code = np.isin(numbers.values, samples.codes[column])
+    is_code = samples.is_code(column)
     tidied = {label: without_point(label) for label in set(labels)}
     for label in tidied:
         if label.lower() in UNANSWERED or (not numbers.unreadable and is_missing(label)):
             tidied[label] = ""
-    rows = np.flatnonzero(samples.is_kept).tolist()
-    return ["" if is_code[row] else tidied[labels[row]] for row in rows]
+    return ["" if is_code[row] else tidied[labels[row]] for row in samples.kept_rows]
 
 
 def _by_sample(labels: Sequence[str], panel: Panel | None) -> list[str]:

@@ -28,7 +28,7 @@ TOKEN = re.compile(
     r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|general|am/pm|[0#]+(?:,[0#]+)*(?:\.[0#]+)?|y+|m+|d+|h+|s+|.',
     re.IGNORECASE,
 )
-PROTECTED_TEXT = re.compile(r'="(.*)"')  # how exports keep Excel from dropping leading zeros
+PROTECTED_TEXT = re.compile(r'^="(.*)"$')  # how exports keep Excel from dropping leading zeros
 EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
@@ -39,7 +39,7 @@ def shown_cells(
     if set(map(type, cells)) <= {str}:
         if '="' not in "".join(cells):
             return list(cells)
-        return [match[1] if (match := PROTECTED_TEXT.fullmatch(cell)) else cell for cell in cells]
+        return [PROTECTED_TEXT.sub(r"\1", cell) for cell in cells]
     formats = grid.number_formats(column)
     return [shown(cell, formats.get(row, "")) for row, cell in zip(rows, cells, strict=True)]
 

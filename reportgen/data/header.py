@@ -159,11 +159,8 @@ class Head:
     def _has_units(self, row: int) -> bool:
         """Sub-headings, units, or dashes for no unit; not the `NA`s of a sample with no ID."""
         cells = [str(self.rows[row][c]) for c in self.measures]
-        if self._has_numbers(row) or any(
-            c != "Na" and is_missing(c) and c.strip(NO_UNIT) for c in cells
-        ):
-            return False
-        return any(cells)
+        has_blank_marks = any(is_missing(c) and c.strip(NO_UNIT) and c != "Na" for c in cells)
+        return any(cells) and not has_blank_marks and not self._has_numbers(row)
 
     def _has_labels(self, row: int) -> bool:
         """Over the columns of numbers: labels, with nothing beside them but years."""

@@ -7,18 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.data.columns import CODE_NAME, YEAR_NAME
 from reportgen.data.grid import UNCALCULATED, Cell
 from reportgen.data.header import is_label
 from reportgen.data.numbers import any_number_in, is_missing
 from reportgen.data.samples import Samples
 from reportgen.data.table import CELLS_CITED, FoundTable, uncalculated
+from reportgen.data.vocabulary import CODE_NAME, ID_NAME, YEAR_NAME
 from reportgen.messages import Mend, Message, few, typed
 
 IDS_EXAMINED = 1000
 MOST_CLASSES = 12  # with more distinct labels than this, a column names things
-# Looser than CODE_NAME, since the first column is likely to hold IDs anyway.
-ID_NAME = re.compile(r".*([号號码碼名]|名[称稱]|id|no\.?|name|key|number|index)|", re.IGNORECASE)
+COUNT = re.compile(r"0|-?[1-9]\d{0,9}")
 
 
 def id_problems(samples: Samples) -> Iterator[Message]:
@@ -41,7 +40,7 @@ def id_problems(samples: Samples) -> Iterator[Message]:
     if are_distinct:
         return
 
-    places = places_of(ids, np.flatnonzero(samples.is_kept).tolist())
+    places = places_of(ids, samples.kept_rows)
     mend = _other_ids(samples)
     is_code = CODE_NAME.fullmatch(table.names[column])
     are_many = len(places) > min(MOST_CLASSES, len(ids) / 2)
@@ -121,11 +120,7 @@ def _are_measurements(cells: Sequence[Cell]) -> bool:
 
 def _may_be_counts(name: str, ids: Sequence[str]) -> bool:
     """Whether these are whole numbers in no order and far apart, as IDs seldom are."""
-    if (
-        is_id_name(name)
-        or len(ids) < 5
-        or not all(re.fullmatch(r"0|-?[1-9]\d{0,9}", i) for i in ids)
-    ):
+    if is_id_name(name) or len(ids) < 5 or not all(map(COUNT.fullmatch, ids)):
         return False
     numbers = list(map(int, ids))
     return numbers != sorted(numbers) and max(numbers) - min(numbers) > 2 * len(numbers)

@@ -17,6 +17,11 @@ SMALLEST_FEATURE = 1e-50
 TOO_MANY_ROWS = Message("data.limit.rows", most=MAX_SAMPLES)
 
 
+def most_levels(rows: int) -> float:
+    """A column with more distinct labels than this names its rows, and holds no categories."""
+    return max(50, rows / 2)
+
+
 def check_extent(rows: int, columns: int) -> None:
     """Refuses a table that is too large, before its cells are held in memory."""
     if rows > MAX_ROWS:

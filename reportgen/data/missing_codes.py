@@ -1,11 +1,11 @@
 """Numbers that stand for a blank, such as −999, told apart from real counts and prices."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from reportgen.data.samples import Samples
+from reportgen.data.vocabulary import COUNT_NAME, PRICE_NAME, SIGNED_NAME
 from reportgen.messages import Mend, Message
 from reportgen.results import Floats
 
@@ -17,8 +17,6 @@ SMALL_CODES = range(-9, 0)
 ANY_CODE = {9, *HIGH_CODES, *LOW_CODES, *SMALL_CODES}
 FEWEST_OTHERS = 8  # with fewer ordinary values, nothing can be said to stand out
 LONGEST_SCALE = 10
-PRICE_NAME = re.compile("[价價]|金[额額]|[费費]用?$|price|cost|fee|fare|amount", re.IGNORECASE)
-COUNT_NAME = re.compile("[数數次量]|人口|count|number|size|^n(um)?_", re.IGNORECASE)
 
 
 def code_problems(samples: Samples, columns: Sequence[int]) -> Iterator[Message]:
@@ -38,8 +36,8 @@ def code_problems(samples: Samples, columns: Sequence[int]) -> Iterator[Message]
             continue
         mend: list[Mend] = []
         for code in codes:
-            elsewhere = (present[other] for other in columns if code not in suspected[other])
-            if any(_is_ordinary(code, values) for values in elsewhere):
+            others = (other for other in columns if code not in suspected[other])
+            if any(_is_ordinary(code, present[other], table.names[other]) for other in others):
                 mend.append(("missing_code", f"{samples.finder.handle(column)}={code:.15g}"))
             else:
                 mend.append(("missing_code", code))
@@ -59,14 +57,14 @@ def likely_codes(values: Floats, name: str) -> list[float]:
     """The values of a column that are customary codes, and lie well outside its other values."""
     if not len(values) or not ANY_CODE & {values.min(), values.max()}:
         return []
-    low = _low_codes(values)
+    low = _low_codes(values, name)
     high = _high_codes(values[~np.isin(values, low)], name)
     return low + high
 
 
-def _low_codes(values: Floats) -> list[float]:
+def _low_codes(values: Floats, name: str) -> list[float]:
     is_low = np.isin(values, LOW_CODES)
-    is_small = np.isin(values, SMALL_CODES)
+    is_small = np.isin(values, SMALL_CODES) & (SIGNED_NAME.search(name) is None)
     rest = values[~is_low & ~is_small]
     if len(rest) < FEWEST_OTHERS:
         return []
@@ -91,11 +89,15 @@ def _are_small_codes(negatives: Floats, rest: Floats) -> bool:
         # A scale such as −3 to 3 may have no middle answer.
         is_two_sided = (len(codes) > 1 or rest.max() == 1) and abs(codes.min() + rest.max()) <= 1
         return bool(counts.max() > 1 and gap > 1 and not is_two_sided)
-    if counts.max() < 3:
+    if gap > max(np.ptp(rest), LONGEST_SCALE):
+        return True
+    if len(negatives) < 3:
         return False
+    if np.median(rest) > 100 and len(codes) <= 5:
+        return True
     # Real negative values would run on from zero, and have decimals if the others do.
     has_decimals = np.mean(rest % 1 > 0) > 0.7
-    return bool(gap >= 5 or has_decimals or (np.median(rest) > 100 and len(codes) <= 5))
+    return bool(counts.max() >= 3 and (gap >= 5 or has_decimals))
 
 
 def _high_codes(values: Floats, name: str) -> list[float]:
@@ -132,10 +134,12 @@ def _are_prices(values: Floats) -> bool:
     return len(endings) > 1 and not _is_scale(values) and sum(endings) >= 0.5 * len(endings)
 
 
-def _is_ordinary(code: float, values: Floats) -> bool:
-    """Whether the number occurs among these values, and near enough to the others to be real."""
+def _is_ordinary(code: float, values: Floats, name: str) -> bool:
+    """Whether the number occurs in this column, as a price or near enough to the rest."""
     others = values[values != code]
     if len(others) in (0, len(values)):
         return False
+    if code > 0 and (PRICE_NAME.search(name) or _are_prices(others)):
+        return True
     reach = np.ptp(others) / 2
     return bool(others.min() - reach <= code <= others.max() + reach)

@@ -153,8 +153,8 @@ def _blanks(samples: Samples) -> Remarks:
     strategy, is_missing = samples.reading.missing, samples.is_missing
     coded: list[float] = []
     for column, numbers in samples.numbers.items():
-        is_code = np.isin(numbers.values, samples.codes[column]) & samples.is_sample
-        coded += numbers.values[is_code].tolist()
+        if samples.codes[column]:
+            coded += numbers.values[samples.is_code(column) & samples.is_sample].tolist()
     if coded:
         codes = tuple(sorted(set(coded)))
         yield Message("data.notice.codes", codes=codes, count=len(coded))

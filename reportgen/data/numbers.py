@@ -33,6 +33,7 @@ def _grammar(decimal: str, thousands: str) -> re.Pattern[str]:
     return re.compile(f"{signed}|{bracketed}", re.ASCII)
 
 
+PLAIN = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")  # most numbers, and quicker to match
 GRAMMARS = {".": _grammar(".", ","), ",": _grammar(",", ".")}
 OTHER_MARK = {".": ",", ",": "."}
 
@@ -57,7 +58,11 @@ def number_in(cell: Cell, decimal: str) -> float | None:
     """The cell's number, or None if it has none under this decimal mark."""
     if type(cell) in (float, int):
         return float(cell)
-    if isinstance(cell, str) and GRAMMARS[decimal].fullmatch(cell.translate(TO_ASCII)):
+    if not isinstance(cell, str):
+        return None
+    if decimal == "." and PLAIN.fullmatch(cell):
+        return float(cell)
+    if GRAMMARS[decimal].fullmatch(cell.translate(TO_ASCII)):
         return float(cell.translate(RESPELLING_TABLES[decimal]))
     return None
 
@@ -107,13 +112,14 @@ def read_numbers(cells: Sequence[Cell], decimal: str) -> NumberColumn:
 
 def _plain_numbers(cells: Sequence[Cell], decimal: str) -> Floats | None:
     """The quick way, for a column in which float() alone is right."""
-    kinds = set(map(type, cells))
-    if kinds == {str}:
+    try:
         text = "".join(cells)
+    except TypeError:
+        if not set(map(type, cells)) <= {float, int}:
+            return None
+    else:
         if "_" in text or not text.isascii() or (decimal == "," and "." in text):
             return None
-    elif not kinds <= {float, int}:
-        return None
     try:
         values = np.fromiter(map(float, cells), np.float64, len(cells))
     except ValueError:
@@ -121,9 +127,8 @@ def _plain_numbers(cells: Sequence[Cell], decimal: str) -> Floats | None:
     return values if np.isfinite(values).all() else None
 
 
-def infer_decimal(columns: Sequence[Sequence[Cell]], delimiter: str) -> tuple[str, str | None]:
+def infer_decimal(texts: Sequence[Sequence[str]], delimiter: str) -> tuple[str, str | None]:
     """The decimal mark, and a cell such as `1,234` if nothing in these columns settles it."""
-    texts = [[cell for cell in cells if type(cell) is str] for cells in columns]
     # Semicolons come from the regions in which 1.234 is over a thousand.
     suspect = ",，." if delimiter == ";" else ",，"
     joined = "".join(map("".join, texts))
@@ -140,7 +145,8 @@ def infer_decimal(columns: Sequence[Sequence[Cell]], delimiter: str) -> tuple[st
             marks = [mark for mark, grammar in GRAMMARS.items() if grammar.fullmatch(plain)]
             if len(marks) == 1:
                 votes[marks[0]] += 1
-                if (settled := settled + 1) == 1000:
+                settled += 1
+                if settled == 1000:
                     break
             elif marks and doubtful is None and any(mark in plain for mark in suspect):
                 doubtful = cell

@@ -6,7 +6,6 @@ from datetime import date
 
 import numpy as np
 
-from reportgen.data.columns import CODE_NAME
 from reportgen.data.display import without_point
 from reportgen.data.grid import Cell
 from reportgen.data.header import is_label
@@ -14,14 +13,10 @@ from reportgen.data.ids import places_of, repeats
 from reportgen.data.order import natural_order
 from reportgen.data.samples import Samples
 from reportgen.data.table import FoundTable
+from reportgen.data.vocabulary import CODE_NAME, PERIOD_NAME
 from reportgen.messages import Mend, Message, typed
 from reportgen.results import Floats, Ints, Panel
 
-PERIOD_NAME = re.compile(
-    r".*(年[份度月]|月份|季度|日期|期[间間别別]|[时時][间間期]|[轮輪波]次)|[年月期]"
-    r"|(.*[ _])?(year|month|quarter|date|period|wave)|time|t|accper",
-    re.IGNORECASE,
-)
 DATED = re.compile(r"(19|20)\d\d(\.0|(0[1-9]|1[0-2])(\d\d)?|[-/年 QHM].*|\.\d+\.\d+)?")
 CELLS_EXAMINED = 200
 COLUMNS_EXAMINED = 8  # the columns that say which row is which stand on the left
@@ -64,7 +59,8 @@ def _unit_column(samples: Samples, period: int) -> int | None:
     for column in dict.fromkeys([ids, *table.filled_columns[:COLUMNS_EXAMINED]]):
         if column is None or column == period:
             continue
-        are_names = CODE_NAME.fullmatch(table.names[column]) or is_label(table.cells[column][0])
+        is_code = CODE_NAME.fullmatch(table.names[column])
+        are_names = is_code or is_label(table.cells[column][0])
         if not are_names and not (column == ids and samples.ids[0].isdigit()):
             continue
         units = table.labels(column)
@@ -74,6 +70,9 @@ def _unit_column(samples: Samples, period: int) -> int | None:
         # In a well-filled grid of units and periods, pairs are not distinct by chance.
         is_full = n_pairs >= 0.5 * n_units * n_periods
         if are_names and column == ids and n_pairs >= 0.9 * count:
+            return column
+        # A company may have two statements for each year.
+        if is_full and is_code and column == ids and n_pairs >= 0.5 * count:
             return column
         if is_full and n_pairs >= 0.98 * count and (count >= 12 or ids in (column, period)):
             return column
@@ -104,7 +103,7 @@ def unasked_panel(samples: Samples, unit: int, period: int) -> Message:
 def panel_problems(samples: Samples, period: int) -> Iterator[Message]:
     """What keeps each row from being one unit in one period."""
     table, unit = samples.table, samples.roles.id
-    rows = np.flatnonzero(samples.is_kept).tolist()
+    rows = samples.kept_rows
     periods = period_labels(table, period)
     n_units = len({samples.ids[row] for row in rows})
     has_one_row_each = n_units == len(rows) and len({periods[row] for row in rows}) > 1
@@ -142,7 +141,7 @@ def panel_of(samples: Samples) -> Panel | None:
     table, column = samples.table, samples.roles.period
     if column is None:
         return None
-    rows = np.flatnonzero(samples.is_kept).tolist()
+    rows = samples.kept_rows
     labels = period_labels(table, column)
     cells = {labels[row]: table.cells[column][row] for row in reversed(rows)}
     periods = natural_order(labels[row] for row in rows)
@@ -171,6 +170,6 @@ def unit_means(samples: Samples, values: Floats) -> Floats:
 
 def _units(samples: Samples) -> tuple[tuple[str, ...], Ints]:
     places: dict[str, int] = {}
-    rows = np.flatnonzero(samples.is_kept).tolist()
+    rows = samples.kept_rows
     unit_of_row = [places.setdefault(samples.ids[row], len(places)) for row in rows]
     return tuple(places), np.array(unit_of_row, dtype=np.int64)

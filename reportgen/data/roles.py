@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from reportgen.data.columns import CODE_NAME, YEAR_NAME, ColumnFinder
+from reportgen.data.columns import ColumnFinder
 from reportgen.data.header import is_label
 from reportgen.data.table import FoundTable
+from reportgen.data.vocabulary import CODE_NAME, YEAR_NAME
 from reportgen.data.where import Conditions
 from reportgen.messages import Message
 from reportgen.settings import Reading
@@ -30,7 +31,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Roles:
+class ColumnRoles:
     """The columns, by their part."""
 
     id: int | None  # None for row numbers
@@ -49,7 +50,7 @@ class Roles:
 
 def assign_roles(
     table: FoundTable, finder: ColumnFinder, where: Conditions, request: Request
-) -> tuple[Roles, list[Message]]:
+) -> tuple[ColumnRoles, list[Message]]:
     """The roles, and the problems with the options that name columns."""
     reading = request.reading
     problems = list(_conflicts(request))
@@ -99,7 +100,9 @@ def assign_roles(
     if not features and not problems:
         problems.append(_no_features(table, id_column))
     group, described = _first(others["--group"]), tuple(others["--describe"])
-    return Roles(id_column, features, group, described, _first(others["--period"]), where), problems
+    return ColumnRoles(
+        id_column, features, group, described, _first(others["--period"]), where
+    ), problems
 
 
 def _conflicts(request: Request) -> Iterator[Message]:

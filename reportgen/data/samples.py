@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from reportgen.data.columns import ColumnFinder
 from reportgen.data.numbers import NumberColumn, infer_decimal, read_numbers
-from reportgen.data.roles import Request, Roles
+from reportgen.data.roles import ColumnRoles, Request
 from reportgen.data.table import FoundTable
 from reportgen.data.totals import computed_totals, named_totals
 from reportgen.messages import Message
@@ -23,7 +24,7 @@ class Samples:
     request: Request
     table: FoundTable
     finder: ColumnFinder
-    roles: Roles
+    roles: ColumnRoles
     ids: list[str]  # in a panel, the units
     decimal: str
     doubtful_number: str | None  # a cell that reads differently under the other decimal mark
@@ -40,10 +41,24 @@ class Samples:
     def reading(self) -> Reading:
         return self.request.reading
 
+    @cached_property
+    def kept_rows(self) -> list[int]:
+        return np.flatnonzero(self.is_kept).tolist()
+
+    def unreadable_in(self, column: int) -> list[int]:
+        """The samples whose cell in a column is neither a number nor a blank."""
+        return [row for row in self.numbers[column].unreadable if self.is_sample[row]]
+
     def values_in(self, column: int) -> Floats:
         """A column's number in every row; NaN for a blank, a code or a total."""
         values = self.numbers[column].values
-        return np.where(self.is_sample & ~np.isin(values, self.codes[column]), values, np.nan)
+        if not self.codes[column] and not self.totals:
+            return values
+        return np.where(self.is_sample & ~self.is_code(column), values, np.nan)
+
+    def is_code(self, column: int) -> Flags:
+        """The rows in which a column holds a number of --missing-code."""
+        return np.isin(self.numbers[column].values, self.codes[column])
 
     def present_in(self, column: int) -> Floats:
         """The samples' numbers in a column, without the blanks."""
@@ -64,7 +79,7 @@ class Samples:
 
 
 def read_samples(
-    table: FoundTable, finder: ColumnFinder, roles: Roles, request: Request
+    table: FoundTable, finder: ColumnFinder, roles: ColumnRoles, request: Request
 ) -> Samples:
     """Reads whatever can be read. `checks` then says what is wrong with it."""
     reading, count = request.reading, len(table.rows)
@@ -76,6 +91,8 @@ def read_samples(
     decimal, doubtful = reading.decimal, None
     if decimal is None:
         cells = [table.cells[column] for column in columns]
+        if table.grid.source.format == "workbook":
+            cells = [[cell for cell in column if type(cell) is str] for column in cells]
         decimal, doubtful = infer_decimal(cells, table.grid.source.delimiter)
     numbers = {}
     for column in columns:
@@ -87,7 +104,8 @@ def read_samples(
     is_missing = np.zeros(values.shape, dtype=bool)
     for place, column in enumerate(roles.features):
         values[:, place] = numbers[column].values
-        is_missing[:, place] = np.isin(numbers[column].values, codes[column])
+        if codes[column]:
+            is_missing[:, place] = np.isin(numbers[column].values, codes[column])
         is_missing[numbers[column].missing, place] = True
     is_null_fix = _null_fixes(values) if request.has_coordinates else np.zeros(count, dtype=bool)
     is_missing[is_null_fix] = True
@@ -144,14 +162,15 @@ def _null_fixes(degrees: Floats) -> Flags:
     return is_zero
 
 
-def _totals(table: FoundTable, roles: Roles, ids: list[str], values: Floats) -> dict[int, str]:
+def _totals(
+    table: FoundTable, roles: ColumnRoles, ids: list[str], values: Floats
+) -> dict[int, str]:
     """The total rows. The word may stand beside the IDs, as under 地区 after a column of 序号."""
     totals: dict[int, str] = {}
     for column in dict.fromkeys([roles.id, *table.filled_columns[:2]]):
         if column is None or column in roles.features or column == roles.group:
             continue
-        labels = ids if column == roles.id else table.cells[column]
-        words = [label if type(label) is str else "" for label in labels]
+        words = ids if column == roles.id else table.words(column)
         named = named_totals(words)
         # Many rows that say "Average" or "Total" beside their IDs are a category.
         if column == roles.id or len({words[index] for index in named}) == len(named):

@@ -1,33 +1,30 @@
 """Columns of numbers that are not measurements, and a table that lies on its side."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from reportgen.data.columns import CODE_NAME, YEAR_NAME, are_provinces
 from reportgen.data.header import YEARS
 from reportgen.data.panels import unit_means
 from reportgen.data.samples import Samples
+from reportgen.data.vocabulary import (
+    CATEGORY_NAME,
+    CODE_NAME,
+    INDICATOR_CORNER,
+    MONEY_NAME,
+    PHONE_NAME,
+    PROVINCE,
+    RANK_NAME,
+    SAMPLE_NAME,
+    TOTAL_NAME,
+    YEAR_NAME,
+    are_mostly,
+)
 from reportgen.messages import Message, few
 from reportgen.results import Floats
 
 TELLING_ROWS = 10  # fewer values look like codes by chance
-PHONE_NAME = re.compile(
-    r".*(手[机機]|[电電][话話]|[联聯][系絡]方式|phone|mobile|tel|qq)[ _]?([号號]|number|no\.?)?\W*",
-    re.IGNORECASE,
-)
-TOTAL_NAME = re.compile("[合总總][计計和]|total|sum", re.IGNORECASE)
-CATEGORY_NAME = re.compile(
-    r".*(性[别別]|民族|[专專][业業]|[职職行][业業]|婚姻([状狀][况況])?|政治面貌|[户戶][籍口]|籍[贯貫]"
-    r"|地[区區]|[区區]域|省份|城[乡鄉]|[类類][别別型]|[组組][别別]|[学學]院|科系)是?\W*"
-    r"|(.*[ _])?(sex|gender|race|ethnicity|region|occupation|major|category|type|marital)",
-    re.IGNORECASE,
-)
 MOST_CATEGORIES = 40
-INDICATOR_CORNER = re.compile(
-    r"(指[标標]|[变變][量數])(名[称稱]?)?|(indicator|variable)s?( ?name)?", re.IGNORECASE
-)
 
 
 def code_column(samples: Samples, column: int) -> list[Message]:
@@ -55,9 +52,11 @@ def _kind_of_code(samples: Samples, column: int) -> str | None:
         return "label"
     if len(values) < TELLING_ROWS or len(samples.roles.features) == 1:
         return None
+    if RANK_NAME.fullmatch(name) and _ranks_its_neighbour(samples, column):
+        return "rank"
     if (np.diff(values) == 1).all() and not 1 < values[0] < 1000:
         return "serial"
-    if is_long and len(least) == len(most):
+    if is_long and len(least) == len(most) and not MONEY_NAME.search(name):
         are_mobiles = len(least) == 11 and least >= "13" and most < "2"
         start_with_years = 8 <= len(least) <= 13 and least >= "1990" and most < "2036"
         if are_mobiles or start_with_years or len(least) == 18:  # as identity cards have
@@ -67,6 +66,15 @@ def _kind_of_code(samples: Samples, column: int) -> str | None:
     if is_padded and any(text[0] == "0" and text.isdigit() for text in texts):
         return "label"
     return None
+
+
+def _ranks_its_neighbour(samples: Samples, column: int) -> bool:
+    """Whether the column only repeats the order of the feature on its left."""
+    if column - 1 not in samples.roles.features:
+        return False
+    ranks, values = samples.values_in(column), samples.values_in(column - 1)
+    steps = np.diff(values[np.argsort(ranks)][: len(samples.present_in(column))])
+    return not np.any(steps > 0) or not np.any(steps < 0)
 
 
 def constant_column(samples: Samples, column: int) -> list[Message]:
@@ -137,11 +145,9 @@ def named_categories(samples: Samples) -> Message | None:
     """Advice, with its mend, on the features that even their names call categories."""
     features = samples.roles.features
     columns = [column for column in features if _is_category(samples, column)]
-    if (
-        samples.reading.feature
-        or not samples.request.is_fresh
-        or len(columns) in (0, len(features))
-    ):
+    if samples.reading.feature or not samples.request.is_fresh:
+        return None
+    if len(columns) in (0, len(features)):
         return None
     return category_advice(samples, columns)
 
@@ -170,9 +176,9 @@ def transposed(samples: Samples) -> Iterator[Message]:
     table, roles = samples.table, samples.roles
     if samples.reading.samples_in_rows or not samples.request.is_fresh:
         return
-    if len(roles.features) < 3 or are_provinces(samples.ids[:1000]):
+    if len(roles.features) < 3 or are_mostly(PROVINCE, samples.ids):
         return
     names = [table.names[column] for column in roles.features]
     corner = table.names[table.columns[0]]
-    if are_provinces(names) or INDICATOR_CORNER.fullmatch(corner):
+    if are_mostly(SAMPLE_NAME, names) or INDICATOR_CORNER.fullmatch(corner):
         yield Message("data.transposed", rows=few(samples.ids, most=3), names=few(names, most=3))

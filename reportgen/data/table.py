@@ -74,6 +74,10 @@ class FoundTable:
             self._labels[column] = shown_cells(self.grid, column, *self.unmerged(column))
         return self._labels[column]
 
+    def words(self, column: int) -> list[str]:
+        """A column's cells of text, with "" in place of the others."""
+        return [cell if type(cell) is str else "" for cell in self.cells[column]]
+
     def unmerged(self, column: int) -> tuple[list[int], list[Cell]]:
         """The row that holds each sample's cell, which is the first of a merge, and that cell."""
         rows, cells = self.rows.tolist(), list(self.cells[column])

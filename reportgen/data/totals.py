@@ -16,8 +16,11 @@ NAME = re.compile(
 REGION = re.compile(
     r"\n(?:[东東中西]\s*部|[东東西]\s*北|[中西]\s*南|[华華]\s*[北东東中南])(?:\s*地\s*[区區])?(?=\n)"
 )
+PART_OF_ANOTHER = re.compile(r"\n(?:#?其中|[Oo]f which).*")
+NATION = re.compile(r"\n(?:中\s*[国國]|不分地[区區])(?=\n)")  # no sample among provinces
 SERIAL_PART = re.compile(r"\d+|(?<![A-Za-z])[A-Za-z]$")
 COLUMNS_NEEDED = 3
+BY_CHANCE = 0.05  # of the columns of a wide table, in which some row is bound to be such a sum
 TERMS_NEEDED = 3
 ROUNDING = 1e-3  # relative: the parts of a published total are rounded one by one
 SMALL = 20  # whole numbers below this add up by chance
@@ -27,12 +30,15 @@ LONGEST_RUN = 30
 
 def named_totals(labels: Sequence[str]) -> list[int]:
     """The rows that their labels call a total, an average or the like."""
-    text = "\n".join(["", *labels, ""])
-    names = NAME.findall(text)
-    regions = REGION.findall(text)
+    rows, regions = labelled(NAME, labels), labelled(REGION, labels)
     if 1 < len(regions) < sum(map(bool, labels)) / 3:  # more, and they are samples or groups
-        names += regions
-    found = {name[1:] for name in names}
+        return sorted(rows + regions)
+    return rows
+
+
+def labelled(pattern: re.Pattern[str], labels: Sequence[str]) -> list[int]:
+    """The rows whose labels match. They are searched as lines of one text, which is quicker."""
+    found = {line[1:] for line in pattern.findall("\n".join(["", *labels, ""]))}
     return [index for index, label in enumerate(labels) if label in found] if found else []
 
 
@@ -55,7 +61,7 @@ def _sums(values: Floats, ids: Sequence[str]) -> list[int]:
             rows = np.flatnonzero(gap < ROUNDING * np.abs(column))
             matches[rows] += 1
             telling[rows] += (np.abs(column[rows]) >= SMALL) | (column[rows] % 1 != 0)
-    is_total = telling >= COLUMNS_NEEDED
+    is_total = telling >= max(COLUMNS_NEEDED, BY_CHANCE * values.shape[1])
     # Small sums count where a total is written, unless the IDs run on, as S4 does after S3.
     for end, neighbour in ((0, 1), (-1, -2)):
         runs_on = SERIAL_PART.sub("#", ids[end]) == SERIAL_PART.sub("#", ids[neighbour])

@@ -12,7 +12,7 @@ from typing import Any
 
 from python_calamine import CalamineWorkbook
 
-from reportgen.data.checks import check_table
+from reportgen.data.checks import find_samples
 from reportgen.data.files import ZIP, read_cells
 from reportgen.data.roles import Request
 from reportgen.data.sheets import refusing_damage
@@ -50,11 +50,9 @@ class Trimming:
         notes = []
         if self.n_empty:
             notes.append(Finding("empty_columns", {"count": self.n_empty}))
-        unused = tuple(
-            dict.fromkeys([*self.unused, *_note(dataset, "unused_columns", "names", ())])
-        )
+        unused = dict.fromkeys([*self.unused, *_note(dataset, "unused_columns", "names", ())])
         if unused:
-            notes.append(Finding("unused_columns", {"names": unused}))
+            notes.append(Finding("unused_columns", {"names": tuple(unused)}))
         notes += [note for note in dataset.notes if note.key not in COLUMN_NOTES]
         return replace(dataset, notes=tuple(notes))
 
@@ -73,7 +71,7 @@ def trim(dataset: Dataset, reading: Reading, lang: str) -> TrimmedTable | None:
     if len(dataset.raw) == len(used) and not reading.where and not has_other_sheets:
         return None
     request = Request(reading, accepted=dataset.feature_names)
-    samples, _ = check_table(read_cells(source, reading, lang), request)
+    samples, _ = find_samples(read_cells(source, reading, lang), request)
     assert samples is not None
     table = replace(samples.table, rows=samples.table.all_rows)
     if set(table.filled_columns) <= set(used) and not has_other_sheets:
@@ -84,12 +82,13 @@ def trim(dataset: Dataset, reading: Reading, lang: str) -> TrimmedTable | None:
     for column in used:
         is_number = column in source.feature_columns or table.name(column) in measured
         cells[column] = list(table.cells[column] if is_number else table.labels(column))
-    for row, values in enumerate(zip(*(cells[c] for c in source.feature_columns), strict=True)):
-        if values.count("") == len(values):
-            cells[source.feature_columns[0]][row] = BLANK_MARK
+    first, *others = (cells[column] for column in source.feature_columns)
+    for row, cell in enumerate(first):
+        if cell == "" and all(other[row] == "" for other in others):
+            first[row] = BLANK_MARK
     # A total row may be known only by a word beside the IDs.
     for column in set(table.filled_columns[:2]) - set(used):
-        words = [cell if isinstance(cell, str) else "" for cell in table.cells[column]]
+        words = table.words(column)
         totals = set(named_totals(words))
         if totals and samples.totals:
             cells[column] = [word if row in totals else "" for row, word in enumerate(words)]

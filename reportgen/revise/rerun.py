@@ -5,11 +5,12 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from python_calamine import CalamineError, CalamineWorkbook
 
 from reportgen.config import OPTIONS, Settings, flat_values
+from reportgen.data import absent_columns
 from reportgen.errors import Refusal, closest
 from reportgen.messages import Mend, Message
 from reportgen.options import flag_of, options_of, values_of
@@ -17,7 +18,10 @@ from reportgen.revise.diff import Comparison
 from reportgen.revise.matching import shared_rows
 from reportgen.revise.stored import StoredResult
 from reportgen.revise.units import other_units
-from reportgen.settings import Preparing
+from reportgen.settings import Preparing, Reading
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 # The options that change the scale of the points, and so what a distance means.
 SCALING = tuple(name for name in options_of(Preparing) if name not in ("metric", "p"))
@@ -63,6 +67,9 @@ def with_exclusions(
         if name not in earlier.exclude:
             problem = Message("result.rerun.not_excluded", name=name)
             raise Refusal(problem.then(closest(name, earlier.exclude)))
+    newly_excluded = set(reading.exclude) - set(earlier.exclude)
+    reading = _without_roles(reading, newly_excluded, changed)
+    settings = replace(settings, reading=reading)
     if "feature" in changed:
         return settings
     excluded = [*earlier.exclude, *reading.exclude]
@@ -72,6 +79,29 @@ def with_exclusions(
     exclude = tuple(name for name in dict.fromkeys(excluded) if name not in include)
     feature = (*reading.feature, *include) if reading.feature else ()
     return replace(settings, reading=replace(reading, exclude=exclude, feature=feature))
+
+
+def _without_roles(reading: Reading, names: Collection[str], changed: Collection[str]) -> Reading:
+    """`reading`, in which these columns lose the parts that were stored for them."""
+    if "describe" not in changed:
+        reading = replace(reading, describe=tuple(n for n in reading.describe if n not in names))
+    if "group" not in changed and reading.group in names:
+        reading = replace(reading, group=None)
+    if "id_column" not in changed and reading.id_column in names:
+        reading = replace(reading, id_column="none")
+    return reading
+
+
+def without_deleted_columns(
+    settings: Settings, before: Settings, data: "Path | DataFrame"
+) -> Settings:
+    """`settings` without the stored exclusions of columns that the new data no longer has."""
+    reading = settings.reading
+    if not before.reading.exclude:
+        return settings
+    absent = absent_columns(data, reading, settings.writing.lang, before.reading.exclude)
+    exclude = tuple(name for name in reading.exclude if name not in absent)
+    return replace(settings, reading=replace(reading, exclude=exclude))
 
 
 def _other_roles(settings: Settings) -> list[str]:
@@ -112,6 +142,8 @@ def check_scaling(settings: Settings, recorded: Settings, distances: Mapping[str
     """Refuses to keep a distance where the scaling has changed."""
     old, new = flat_values(recorded), flat_values(settings)
     flags = [flag_of(name) for name in SCALING if old.get(name) != new.get(name)]
+    if (settings.reading.lon is None) != (recorded.reading.lon is None):
+        flags += [flag_of("lon"), flag_of("lat")]
     if flags and distances:
         _refuse_distances([Message("result.rerun.other_scaling", options=flags)], distances)
 

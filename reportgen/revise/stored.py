@@ -10,13 +10,7 @@ from typing import Any
 import numpy as np
 
 from reportgen.analysis import analyse
-from reportgen.config import (
-    CONFIG_NAME,
-    OPTIONS,
-    Settings,
-    read_config,
-    stored_form,
-)
+from reportgen.config import CONFIG_NAME, OPTIONS, Settings, read_config, stored_form
 from reportgen.data import read_dataset
 from reportgen.data.columns import folded
 from reportgen.data.trimming import Trimming
@@ -138,7 +132,7 @@ class StoredResult:
             dataset = read_dataset(path, reading, lang, accepted=self.workbook.features[0])
         except Refusal as refusal:
             if self.trimming and any(each.key == "data.no_column" for each in refusal.problems):
-                refusal.problems += (Message("result.trimmed"),)
+                raise Refusal(*refusal.problems, Message("result.trimmed")) from None
             raise
         return self.trimming.restored(dataset) if self.trimming else dataset
 

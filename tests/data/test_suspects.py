@@ -50,6 +50,11 @@ def with_code(values, code, rows=(3, 11, 20)):
                 "CustomerID",
                 "用户id",
                 "Unnamed: 0",
+                "12、您的学号是？",
+                "13、QQ号",
+                "省份代码(GB)",
+                "adcode",
+                "Symbol",
             )
         ),
         ("手机", [10850624224 + 999331 * n for n in SHUFFLED], "label"),
@@ -59,6 +64,7 @@ def with_code(values, code, rows=(3, 11, 20)):
         ("x", [f"{1 + 41 * n:06}" for n in SHUFFLED], "label"),
         ("x", list(range(ROWS)), "serial"),
         ("x", list(range(5001, 5001 + ROWS)), "serial"),
+        ("位次", (np.argsort(np.argsort(SCORES[1])[::-1]) + 1).tolist(), "rank"),
         ("年份", [2019 + n % 3 for n in SHUFFLED], "year"),
     ],
 )
@@ -81,6 +87,8 @@ def test_a_column_of_codes(tmp_path, name, values, kind):
         ("人口", [11_000_000 + 1_234_567 * n for n in SHUFFLED]),
         ("GDP", [10_000_000_000 + 1_234_567_891 * n for n in SHUFFLED]),
         ("timestamp", [1_700_000_000 + n for n in SHUFFLED]),
+        ("总资产", [13800000000 + 99933131 * n for n in SHUFFLED]),
+        ("最低气温", with_code([3 + n for n in SHUFFLED], -2)),
         ("age", list(range(18, 18 + ROWS))),
         ("排名", [n + 1 for n in SHUFFLED]),
         ("建成年份", [1985 + n % 30 for n in SHUFFLED]),
@@ -144,6 +152,57 @@ def test_a_code_that_is_a_real_value_elsewhere_is_mended_in_its_own_column(tmp_p
     assert refusal(path).options[0] == ("missing_code", "Q3=99")
     assert mended(path).values[0, 2] == 99
     assert "no_column" in problems(path, missing_code=("Q4=99",))
+
+
+def test_following_the_advice_on_a_code_erases_no_price(tmp_path):
+    prices = with_code([10 + n for n in SHUFFLED], 999, [0, 1])
+    path = with_columns(tmp_path, 售价=prices, Q3=with_code(ANSWERS, 999))
+    assert mended(path).values[:2, 2].tolist() == [999, 999]
+
+
+def test_small_codes_far_below_the_other_values():
+    incomes = np.array([*range(2000, 20000, 900), -8, -8, -9], dtype=float)
+    heights = np.array([*range(155, 185), -1], dtype=float)
+    assert (likely_codes(incomes, "x"), likely_codes(heights, "x")) == ([-9, -8], [-1])
+
+
+def test_cities_as_columns_are_a_transposed_table(tmp_path):
+    rows = [["GDP", 9.5, 8, 7], ["人口", 3, 4.5, 1]]
+    assert "transposed" in problems(write(tmp_path, [["项目", "南京市", "无锡市", "沛县"], *rows]))
+    assert read(write(tmp_path, [["项目", "超市", "大城市", "上市"], *rows])).ids == ["GDP", "人口"]
+
+
+def test_china_is_a_sample_among_countries_and_not_among_provinces(tmp_path):
+    def with_ids(*ids):
+        return write(tmp_path, [["地区", "x"], *zip(ids, SCORES[0], strict=False)])
+
+    assert len(read(with_ids("中国", "日本", "韩国")).ids) == 3
+    path = with_ids("中国", "北京", "天津")
+    assert problems(path) == {"nation_rows": ["2"]}
+    assert len(read(path, totals="keep").ids) == len(read(path, accepted=["x"]).ids) == 3
+
+
+def test_no_row_of_a_wide_table_is_a_total_by_chance(tmp_path):
+    values = np.random.default_rng(0).normal(size=(8, 4000)).round(4).tolist()
+    rows = [[f"s{n}", *row] for n, row in enumerate(values)]
+    assert len(read(write(tmp_path, [["id", *(f"v{n}" for n in range(4000))], *rows])).ids) == 8
+
+
+def test_two_statements_a_year_are_still_a_panel(tmp_path):
+    keys = [(firm, year, kind) for firm in "123" for year in (2020, 2021) for kind in "AB"]
+    rows = [[*key, score] for key, score in zip(keys, SCORES[0], strict=False)]
+    path = write(tmp_path, [["Stkcd", "year", "Typrep", "ROA"], *rows])
+    assert "panel.unasked" in problems(path)
+    assert read(path, where=("year=2021", "Typrep=A")).ids == ["1", "2", "3"]
+
+
+def test_describing_is_offered_only_for_a_column_that_it_accepts(tmp_path):
+    def advice(texts):
+        rows = [[f"s{n}", n % 7 + 0.5, text] for n, text in enumerate(texts)]
+        return problem(write(tmp_path, [["id", "x", "用时"], *rows])).text("en")
+
+    assert "--describe" in advice([f"{n % 3}秒" for n in range(120)])
+    assert "--describe" not in advice([f"{n % 100}秒" for n in range(120)])
 
 
 def test_a_described_column_is_searched_for_codes_too(tmp_path):

@@ -91,6 +91,20 @@ def test_asking_for_what_is_not_there_names_data(trimmed, options):
     assert refused("rerun", trimmed, *options)["problems"][-1]["key"] == "result.trimmed"
 
 
+@pytest.mark.parametrize("role", ["--describe", "--group", "--id-column"])
+def test_a_column_that_a_rerun_excludes_leaves_the_folder(workbook, role):
+    first = run_on(workbook, *LINE, role, "姓名", "--feature", "x", "--missing", "drop", "--brief")
+    assert SECRET.encode() in everything_in(first)
+    assert SECRET.encode() not in everything_in(rerun(first, "--exclude", "姓名"))
+
+
+def test_new_data_may_lack_a_column_that_was_excluded(trimmed):
+    copy = open_result(trimmed).input_path
+    assert diff(trimmed, rerun(trimmed, "--data", copy))["moved"] == []
+    typo = refused("rerun", trimmed, "--data", copy, "--exclude", "性名")
+    assert [each["key"] for each in typo["problems"]] == ["data.no_column"]
+
+
 def test_keep_input_keeps_the_whole_file(workbook, trimmed):
     whole = run_on(workbook, *OPTIONS, "--keep-input")
     assert open_result(whole).input_path.read_bytes() == workbook.read_bytes()

@@ -100,7 +100,7 @@ def _references(points: Floats, order: float, size: int) -> list[Ints]:
 
 def rounded(value: float) -> float:
     """To the digits of every eps that a rule tries."""
-    return float(f"{min(value, 1.7e308):.{DIGITS}g}")
+    return float(f"{value:.{DIGITS}g}")
 
 
 def spread(low: float, high: float, count: int) -> list[float]:
