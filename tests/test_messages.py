@@ -39,6 +39,21 @@ def calls():
     return found
 
 
+@cache
+def page_calls():
+    """The same for each `t(...)` in the page's scripts, whose keys are those under `app.page`."""
+    found = []
+    for file in (ROOT / "templates" / "app").rglob("*.js"):
+        source = file.read_text(encoding="utf-8")
+        calls = re.findall(r"""\bt\(["`]([^"`]+)["`](?:, (\{.*?\}))?\)""", source)
+        count = len(re.findall(r"(?<!function )\bt\(", source))
+        assert len(calls) == count, f"{file.name}: write each key and its values as literals"
+        for key, values in calls:
+            pattern = r"\w+".join(map(re.escape, re.split(r"\$\{.*?\}", f"app.page.{key}")))
+            found.append((file.name, pattern, set(re.findall(r"[{,] (\w+)(?=[:,]| \})", values))))
+    return found
+
+
 def patterns(node, place):
     if isinstance(node, ast.Constant):
         return [re.escape(node.value)]
@@ -59,7 +74,7 @@ def test_each_language_has_the_same_keys_and_placeholders(lang):
 def test_every_key_in_the_source_exists_and_is_given_its_values():
     english = catalogue("en")
     faults = []
-    for place, pattern, names in calls():
+    for place, pattern, names in calls() + page_calls():
         keys = [key for key in english if re.fullmatch(pattern, key)]
         if not keys:
             faults.append(f"{place}: no key {pattern}")
@@ -71,7 +86,7 @@ def test_every_key_in_the_source_exists_and_is_given_its_values():
 
 
 def test_every_key_is_used():
-    used = re.compile("|".join({pattern for _, pattern, _ in calls()}))
+    used = re.compile("|".join({pattern for _, pattern, _ in calls() + page_calls()}))
     assert [key for key in catalogue("en").keys() - FORMATS if not used.fullmatch(key)] == []
 
 

@@ -16,7 +16,8 @@ import click
 
 import reportgen
 from reportgen.cli.commands import Commands, run_options
-from reportgen.config import OPTIONS
+from reportgen.config import OPTIONS, Settings, with_options
+from reportgen.options import whole
 
 if TYPE_CHECKING:
     from reportgen.api import Result
@@ -66,6 +67,19 @@ def _print_result(result: "Result", as_json: bool) -> None:
 @click.version_option(reportgen.__version__, prog_name="reportgen", message="%(prog)s %(version)s")
 def main() -> None:
     pass
+
+
+@main.command()
+@click.argument("start", metavar="[DATA|RESULT]", type=PATH, required=False)
+@click.option("--port", metavar="N", default="0")
+@click.option("--no-browser", is_flag=True)
+@run_options(["out"], with_defaults=True)
+def app(start: Path | None, port: str, no_browser: bool, out: str | None) -> None:
+    from reportgen.app.server import serve
+
+    folder = with_options(Settings(), {"out": out}).writing.out
+    number = int(whole(0, 65535).parse(port, "--port"))
+    serve(start, folder, number, browser=not no_browser, on_ready=click.echo)
 
 
 @main.command()

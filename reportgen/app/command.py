@@ -1,0 +1,115 @@
+"""The command line that writes the same result as a draft."""
+
+import os
+import shlex
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from reportgen.app.draft import Draft, Preview
+from reportgen.config import OPTIONS, Settings, flat_values
+from reportgen.data.columns import SHELL_SYNTAX
+from reportgen.messages import Mend, command_words
+from reportgen.options import SomeOf, values_of
+from reportgen.revise.diff import compare
+from reportgen.revise.rerun import starting_settings
+
+
+class _Untypable(Exception):
+    """No option says this."""
+
+
+def equivalent_command(draft: Draft, preview: Preview) -> str | None:
+    """To be run in the folder of the user's files. None where no one command does the same."""
+    try:
+        words = _rerun(draft, preview) if draft.earlier else _run(draft, preview)
+        return " ".join(map(_quoted, ["reportgen", *words]))
+    except _Untypable:
+        return None
+
+
+def chosen_values(settings: Settings) -> dict[str, Any]:
+    """The options that apply, as the user gives them: `--method auto` takes no parameters."""
+    values = flat_values(settings)
+    if settings.method.method_auto:
+        values = {name: values[name] for name in values if name not in values_of(settings.method)}
+        values["method"] = "auto"
+    return {name: value for name, value in values.items() if OPTIONS[name].typed and name != "out"}
+
+
+def _run(draft: Draft, preview: Preview) -> list[str]:
+    # The method's own options are always given, since their defaults differ for places.
+    own = values_of(preview.settings.method)
+    changed = {
+        name: value
+        for name, value in chosen_values(preview.settings).items()
+        if value != OPTIONS[name].default or (name in own and value is not None)
+    }
+    names = dict(preview.by_number(draft.names(preview)))
+    return ["run", _file(draft.file), *command_words([*_options(changed), *_named(names)])]
+
+
+def _rerun(draft: Draft, preview: Preview) -> list[str]:
+    assert draft.earlier is not None
+    result = draft.earlier.result
+    start = starting_settings(result)
+    before, after = chosen_values(start), chosen_values(preview.settings)
+    changed = {name: value for name, value in after.items() if value != before.get(name)}
+    options: list[Mend] = []
+    restated = preview.settings.method.distances  # one that is only inherited may be refused
+    if not draft.earlier.gave_the_data:
+        options.append(("data", _file(draft.file)))
+        restated += ("header_row", "encoding", "decimal")  # which --data would drop
+    changed |= {name: after[name] for name in restated if after.get(name) is not None}
+    if changed.pop("exclude", None) is not None:
+        old, new = start.reading.exclude, preview.settings.reading.exclude
+        options += [("exclude", name) for name in new if name not in old]
+        options += [("include", name) for name in old if name not in new]
+    changed = {name: v for name, v in changed.items() if name in before or v is not None}
+
+    # There, --name goes by the old chapter's numbers.
+    heirs = compare(result.snapshot(), preview.snapshot).heirs
+    names = draft.names(preview)
+    if not names.keys() <= set(heirs.values()):
+        raise _Untypable
+    renamed = {
+        int(result.shown_numbers[old]): names.get(new, "")
+        for old, new in heirs.items()
+        if names.get(new) != start.writing.cluster_names.get(old)
+    }
+    options += [*_options(changed), *_named(renamed)]
+    return ["rerun", result.folder.as_posix(), *command_words(options)]
+
+
+def _options(values: Mapping[str, Any]) -> Iterator[Mend]:
+    for name, value in values.items():
+        if value is None or value == ():
+            raise _Untypable  # no option takes a stored one back
+        if isinstance(OPTIONS[name].kind, SomeOf):
+            yield name, ",".join(value)
+        elif isinstance(value, tuple):
+            yield from ((name, item) for item in value)
+        elif isinstance(value, Path):
+            yield name, _file(value)
+        elif value is False:
+            yield f"no_{name}", True
+        else:
+            yield name, value
+
+
+def _named(names: Mapping[int, str]) -> list[Mend]:
+    return [("name", f"{number}={name}") for number, name in sorted(names.items())]
+
+
+def _file(path: Path) -> str:
+    return f"./{path.name}" if path.name.startswith("-") else path.name
+
+
+def _quoted(word: str) -> str:
+    if word.replace("-", "").replace(".", "").replace("_", "").isalnum():
+        return word
+    if os.name != "nt":
+        return shlex.quote(word)
+    if SHELL_SYNTAX.search(word):
+        raise _Untypable  # the Command Prompt and PowerShell would each read it otherwise
+    return f'"{word}"'

@@ -1,0 +1,198 @@
+"""One analysis in the making: a table, its settings, and the names given to its clusters."""
+
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from reportgen import pipeline
+from reportgen.analysis.preview import Previewer
+from reportgen.app.jobs import Job, Listener
+from reportgen.config import OPTIONS, Settings, flat_values, with_options
+from reportgen.data import Inspection, inspect_table
+from reportgen.data.files import read_cells
+from reportgen.data.roles import Request
+from reportgen.document.project import check_inputs
+from reportgen.errors import Refusal
+from reportgen.messages import Message
+from reportgen.progress import watching, without_notices
+from reportgen.results import Analysis, Dataset
+from reportgen.revise.diff import Snapshot, compare
+from reportgen.revise.lineage import Earlier, revise
+from reportgen.revise.names import follow_names
+from reportgen.revise.rerun import SCALING, for_new_file, starting_settings
+from reportgen.revise.stored import StoredResult, open_result
+
+
+@dataclass(frozen=True)
+class ReadTable:
+    """The table under some settings, with what was said while reading it."""
+
+    read_with: object  # all that decides how it reads
+    inspection: Inspection
+    notices: tuple[Message, ...]
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The clusters that the report would have."""
+
+    settings: Settings
+    previewer: Previewer
+    analysis: Analysis
+    snapshot: Snapshot  # has the clusters' numbers
+
+    def by_number(self, names: Mapping[int, str]) -> tuple[tuple[int, str], ...]:
+        """Each cluster's number and name, from the names by label."""
+        numbers = self.snapshot.numbers.tolist()
+        return tuple(sorted((numbers[label], name) for label, name in names.items()))
+
+
+class Draft:
+    """Any thread may call it. A change cancels the fitting that it makes useless."""
+
+    def __init__(self, file: Path, settings: Settings, earlier: Earlier | None = None) -> None:
+        self.file = file
+        self.settings = settings
+        self.earlier = earlier  # the result that was reopened, or last written
+        self.job: Job | None = None
+        self.history: list[Settings] = []  # for Undo
+        # The names go by the labels of the clusters that were on show when the last was typed.
+        self._names: Mapping[int, str] = {}
+        self._named: Snapshot | None = None
+        self._table: ReadTable | None = None
+        self._previewer: Previewer | None = None
+        self._lock = threading.RLock()
+        self._listener = Listener()
+
+    @classmethod
+    def from_result(cls, result: StoredResult) -> "Draft":
+        settings = starting_settings(result)
+        earlier = Earlier(result, is_rerun=True, gave_the_data=True, gave_the_names=False)
+        draft = cls(result.input_path, settings.with_writing(cluster_names={}, name=()), earlier)
+        draft._names, draft._named = settings.writing.cluster_names, result.snapshot()
+        return draft
+
+    def change(self, options: Mapping[str, Any]) -> None:
+        """Lays options over the settings. None puts one back to its default."""
+        settings = with_options(self.settings, options)
+        old, new = flat_values(self.settings), flat_values(settings)
+        if any(old.get(name) != new.get(name) for name in SCALING):
+            # A distance that suited the old scale would mean something else on the new one.
+            stale = [name for name in settings.method.distances if isinstance(new[name], float)]
+            automatic = {OPTIONS[name].instead_of or name: "auto" for name in stale}
+            settings = with_options(settings, automatic)
+        self._adopt(settings)
+
+    def undo(self) -> None:
+        """Takes back the last change in how the table is read."""
+        if self.history:
+            self._listener.cancel()
+            self.settings = replace(self.history.pop(), writing=self.settings.writing)
+
+    def replace_data(self, file: Path) -> None:
+        """Takes a corrected file, and keeps the settings that still suit it."""
+        settings = for_new_file(self.settings, self.settings, file)
+        read_cells(file, settings.reading, settings.writing.lang)  # refuses what is no table
+        self.file = file
+        if self.earlier:
+            self.earlier = replace(self.earlier, gave_the_data=False)
+        self._adopt(settings)
+
+    def use_template(self, file: Path | None) -> None:
+        settings = self.settings.with_writing(reference_doc=file)
+        check_inputs(settings.writing)
+        self.settings = settings
+
+    def table(self) -> Inspection:
+        """The table as read, even where it is refused."""
+        return self._read(self.settings).inspection
+
+    def notices(self) -> tuple[Message, ...]:
+        """What was skipped, dropped or filled in reading the table."""
+        return self._read(self.settings).notices
+
+    def preview(self) -> Preview:
+        """Raises the `Refusal` of the table or of the method, if there is one."""
+        with self._working():
+            settings, earlier = self.settings, self.earlier
+            if earlier and not earlier.gave_the_data and not earlier.result.folder.is_dir():
+                self.earlier = None  # the user has thrown that result away
+            previewer = self._previewer_for(self._read(settings).inspection.checked(), settings)
+            analysis = previewer.analyse(settings.method)
+            snapshot = revise(analysis, settings, self.earlier).snapshot
+            return Preview(settings, previewer, analysis, snapshot)
+
+    def names(self, preview: Preview) -> dict[int, str]:
+        """By label. A name stays with its members, and waits while no cluster has them."""
+        if self._named is None or not self._names:
+            return {}
+        with without_notices():
+            return follow_names(self._names, compare(self._named, preview.snapshot))[0]
+
+    def name_cluster(self, label: int, name: str) -> None:
+        with self._working():
+            preview = self.preview()
+            names = {**self.names(preview), label: name}
+            named = with_options(preview.settings, {"cluster_names": names})
+            self._names, self._named = named.writing.cluster_names, preview.snapshot
+
+    def write(self) -> pipeline.Result:
+        """Runs the whole analysis, as the command does. To write again is to rerun this result."""
+        preview = self.preview()
+        settings, earlier, names = preview.settings, self.earlier, self.names(preview)
+        if earlier:
+            settings = settings.with_writing(cluster_names=names)
+        else:  # as `--name` gives them, so that the command has the same analysis ID
+            settings = settings.with_writing(name=preview.by_number(names))
+        result = pipeline.run(self.file, settings, earlier)
+
+        stored, gave_the_data = open_result(result.folder), bool(earlier and earlier.gave_the_data)
+        self.earlier = Earlier(stored, True, gave_the_data, gave_the_names=False)
+        if gave_the_data:
+            self.file = stored.input_path
+        return result
+
+    def _adopt(self, settings: Settings) -> None:
+        before, self.settings = self.settings, settings
+        if settings.reading != before.reading:
+            self.history.append(before)
+        if replace(settings, writing=before.writing) != before:
+            self._listener.cancel()
+
+    @contextmanager
+    def _working(self) -> Iterator[None]:
+        with self._lock:
+            self._listener = Listener()
+            with watching(self._listener):
+                yield
+
+    def _read(self, settings: Settings) -> ReadTable:
+        read_with = (self.file, settings.reading, settings.writing.lang)
+        with self._lock:
+            if self._table is None or self._table.read_with != read_with:
+                with watching(listener := Listener()):
+                    inspection = self._inspect(settings)
+                self._table = ReadTable(read_with, inspection, tuple(listener.notices))
+            return self._table
+
+    def _inspect(self, settings: Settings) -> Inspection:
+        lang = settings.writing.lang
+        if self.earlier is None or not self.earlier.gave_the_data:
+            return inspect_table(self.file, Request(settings.reading), lang)
+        result = self.earlier.result
+        try:
+            reading = result.reading(settings)
+        except Refusal as refusal:
+            return Inspection(refusal=refusal, problems=refusal.problems)
+        return inspect_table(self.file, Request(reading, result.workbook.features[0]), lang)
+
+    def _previewer_for(self, dataset: Dataset, settings: Settings) -> Previewer:
+        preparing, seed = settings.preparing, settings.examining.seed
+        kept = self._previewer
+        if kept and kept.dataset is dataset and (kept.preparing, kept.seed) == (preparing, seed):
+            return kept
+        self._previewer = Previewer(dataset, preparing, seed)
+        return self._previewer

@@ -1,0 +1,60 @@
+"""Writes a result in the background, so that the page can show progress and cancel."""
+
+import threading
+from collections.abc import Callable
+
+from reportgen.errors import ReportgenError, explained
+from reportgen.messages import Message
+from reportgen.pipeline import Result
+from reportgen.progress import Monitor, log, watching
+
+
+class Listener(Monitor):
+    """Keeps the notices and the latest progress, for the page to ask for."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.notices: list[Message] = []
+        self.stage: Message | None = None
+        self.share: float | None = None
+
+    def notice(self, message: Message) -> None:
+        self.notices.append(message)
+
+    def progress(self, stage: Message, share: float | None) -> None:
+        if stage.key.startswith("stage."):  # the reader also announces the file's encoding
+            self.stage, self.share = stage, share
+
+
+class Job(Listener):
+    """Starts at once. It ends with either a `result` or a `failure`."""
+
+    def __init__(self, work: Callable[[], Result]) -> None:
+        super().__init__()
+        self.result: Result | None = None
+        self.failure: ReportgenError | None = None
+        self._thread = threading.Thread(target=self._run, args=[work], daemon=True)
+        self._thread.start()
+
+    @property
+    def is_running(self) -> bool:
+        return self.result is None and self.failure is None
+
+    def wait(self) -> None:
+        self._thread.join()
+
+    def _run(self, work: Callable[[], Result]) -> None:
+        try:
+            with watching(self):
+                self.result = work()
+        except (Exception, KeyboardInterrupt) as error:
+            self.failure = failure_of(error)
+
+
+def failure_of(error: BaseException) -> ReportgenError:
+    """What to tell the user. A fault in the program also prints its traceback in the terminal."""
+    failure = explained(error)
+    if failure is None:
+        log.error("", exc_info=error)
+        return ReportgenError(Message("app.fault", name=type(error).__name__))
+    return failure

@@ -1,0 +1,99 @@
+"""Turns a click on a column's role, or on a mend, into changed options.
+
+A column has one role on the page, so giving it another also takes it off the option that had it.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from reportgen.config import OPTIONS, Settings
+from reportgen.data.samples import Samples
+from reportgen.messages import Mend
+from reportgen.options import Several, values_of
+
+# A role is called after the option that gives it.
+ROLES = ("feature", "id_column", "describe", "group", "period", "lon", "lat", "exclude")
+COORDINATES = ("lon", "lat")
+INSIST = "insist"  # a mend of the page's own: cluster a column although it looks like a code
+
+
+def role_of(samples: Samples, column: int) -> str:
+    """One of `ROLES`, or `where` for a column that only selects rows."""
+    roles = samples.roles
+    for name in COORDINATES:
+        if _names(samples, getattr(samples.reading, name), column):
+            return name
+    holders = {
+        "id_column": [roles.id],
+        "feature": roles.features,
+        "describe": roles.described,
+        "group": [roles.group],
+        "period": [roles.period],
+        "where": list(roles.where),
+    }
+    return next((role for role, columns in holders.items() if column in columns), "exclude")
+
+
+def changes_for(
+    mends: Sequence[Mend], settings: Settings, samples: Samples | None
+) -> dict[str, Any]:
+    """The options that differ once the mends are made."""
+    before = values_of(settings.reading) | {"log": settings.preparing.log}
+    values = dict(before)
+    for name, value in mends:
+        if name == "sheet":  # another table, with other columns
+            values = {each: OPTIONS[each].default for each in before} | {"sheet": value}
+        elif samples and name == INSIST:
+            values["feature"] = tuple(map(samples.finder.handle, samples.roles.features))
+        elif samples and name in ROLES and (columns := samples.finder.find(str(value))):
+            _give_role(values, samples, columns[0], name)
+        else:
+            _add(values, name, value)
+    if values["period"] is None:
+        values["panel"] = None
+    changes = {name: value for name, value in values.items() if value != before.get(name, ...)}
+    if before["lon"] != values["lon"] or before["lat"] != values["lat"]:
+        changes.pop("log", None)
+        if values["lon"] is None and values["lat"] is None:
+            # Naming the features tells `config` that these are places no longer.
+            changes |= {"feature": (), "method": "auto"}
+    return changes
+
+
+def _give_role(values: dict[str, Any], samples: Samples, column: int, role: str) -> None:
+    old = role_of(samples, column)
+    has_the_ids = values["id_column"] is None or _names(samples, values["id_column"], column)
+    _release(values, samples, column)
+    # With a period in the first column, the reader finds the units itself.
+    if old == "id_column" and has_the_ids and role != "period":
+        values["id_column"] = "none"
+    if role not in COORDINATES and (old in COORDINATES or role in ("feature", "period")):
+        values.update(dict.fromkeys(COORDINATES))
+    if role in ("group", "period") and values[role]:
+        values["exclude"] += (values[role],)  # or the column that had it would become a feature
+    if role != "feature" or values["feature"]:  # with no list, every free column is a feature
+        _add(values, role, samples.finder.handle(column))
+
+
+def _release(values: dict[str, Any], samples: Samples, column: int) -> None:
+    for option in (*ROLES, "log"):
+        held = values[option]
+        if isinstance(held, tuple):
+            values[option] = tuple(name for name in held if not _names(samples, name, column))
+        elif _names(samples, held, column):
+            values[option] = None
+    values["where"] = tuple(
+        condition
+        for condition in values["where"]
+        if not _names(samples, samples.finder.split(condition)[0], column)
+    )
+
+
+def _add(values: dict[str, Any], name: str, value: Any) -> None:
+    if name in values and isinstance(OPTIONS[name].kind, Several):
+        value = (*values[name], value)
+    values[name] = value
+
+
+def _names(samples: Samples, name: str | None, column: int) -> bool:
+    return name is not None and samples.finder.find(name) == [column]

@@ -1,0 +1,56 @@
+"""Serves the page on loopback until the user stops it."""
+
+import logging
+import secrets
+import signal
+import socket
+import threading
+import webbrowser
+from collections.abc import Callable
+from pathlib import Path
+
+import waitress
+
+from reportgen.app.desk import Desk
+from reportgen.app.guards import LOOPBACK
+from reportgen.app.routes import create_app
+from reportgen.app.uploads import MAX_BYTES
+from reportgen.errors import Refusal, reason
+from reportgen.messages import Message
+from reportgen.progress import notify
+
+THREADS = 8  # a slow preview holds one, and must not hold up the request that cancels it
+FAREWELL_SECONDS = 0.3  # for the answer to the Quit button to reach the page
+
+
+def serve(
+    start: Path | None, out: Path, port: int, browser: bool, on_ready: Callable[[str], None]
+) -> None:
+    """Opens at a table or a result folder, if one is given. Port 0 is any free one."""
+    token = secrets.token_urlsafe(24)
+    with _listener(port) as listener, Desk(out) as desk:
+        port = listener.getsockname()[1]
+        address = f"http://{LOOPBACK}:{port}/{token}/{desk.first_screen(start)}"
+        app = create_app(desk, token, port, on_quit=_quit)
+        logging.getLogger("waitress").setLevel(logging.ERROR)
+        server = waitress.create_server(
+            app, sockets=[listener], threads=THREADS, max_request_body_size=MAX_BYTES + 1
+        )
+        if hasattr(signal, "SIGHUP"):  # the terminal was closed
+            signal.signal(signal.SIGHUP, signal.default_int_handler)
+        on_ready(address)
+        notify(Message("app.running", folder=desk.shelf.folder))
+        if browser:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        server.run()  # returns at Ctrl-C
+
+
+def _listener(port: int) -> socket.socket:
+    try:
+        return socket.create_server((LOOPBACK, port))
+    except OSError as error:
+        raise Refusal(Message("app.port_taken", port=port, reason=reason(error))) from None
+
+
+def _quit() -> None:
+    threading.Timer(FAREWELL_SECONDS, signal.raise_signal, [signal.SIGINT]).start()

@@ -1,0 +1,50 @@
+"""The files that were dropped on the page. They last as long as the session."""
+
+import os
+import re
+import shutil
+import tempfile
+from pathlib import Path, PureWindowsPath
+from typing import IO
+
+import psutil
+
+from reportgen.data.limits import MAX_FILE_MB, MB
+from reportgen.errors import Refusal
+from reportgen.messages import Message
+
+MAX_BYTES = MAX_FILE_MB * MB
+PREFIX = "reportgen-app-"
+NOT_IN_A_NAME = re.compile(r'[<>:"|?*\x00-\x1f]')  # on Windows
+
+
+class Uploads:
+    """A temporary folder that only this account can read, named after this process."""
+
+    def __init__(self) -> None:
+        _clear_abandoned()
+        self.root = Path(tempfile.mkdtemp(prefix=f"{PREFIX}{os.getpid()}-"))
+
+    def new_folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self.root))
+
+    def receive(self, name: str, size: int, content: IO[bytes]) -> Path:
+        """Stores a file. It keeps its name, which the chapter quotes, but not its folders."""
+        name = NOT_IN_A_NAME.sub("_", PureWindowsPath(name).name).rstrip(". ") or "_"
+        if size > MAX_BYTES:
+            raise Refusal(Message("data.limit.size", file=name, most=MAX_FILE_MB))
+        path = self.new_folder() / name
+        with path.open("wb") as file:
+            shutil.copyfileobj(content, file)
+        return path
+
+    def clear(self) -> None:
+        shutil.rmtree(self.root, ignore_errors=True)
+
+
+def _clear_abandoned() -> None:
+    """Deletes what a killed session left, as closing its window on Windows does."""
+    for folder in Path(tempfile.gettempdir()).glob(f"{PREFIX}*"):
+        owner = re.match(rf"{PREFIX}(\d{{1,9}})-", folder.name)
+        if owner and not psutil.pid_exists(int(owner[1])):
+            shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,52 @@
+"""What the page needs once for each language: its words, and its controls' declarations."""
+
+from reportgen.app.desk import EXAMPLES
+from reportgen.app.roles import ROLES
+from reportgen.app.uploads import MAX_BYTES
+from reportgen.app.views import View
+from reportgen.app.views.remarks import choice_name, option_name, remark
+from reportgen.config import OPTIONS
+from reportgen.data.files import SUFFIXES
+from reportgen.data.limits import MAX_FILE_MB
+from reportgen.messages import LANGUAGES, Message
+from reportgen.messages.catalogue import entries
+from reportgen.options import FilePath, Option
+from reportgen.outputs.figures.palette import COLOURS
+
+PAGE_WORDS = "app.page."
+
+# A path would let a request read or write anywhere, so the page sets none.
+SETTABLE = frozenset(
+    name
+    for name, option in OPTIONS.items()
+    if option.typed and not isinstance(option.kind, FilePath) and name != "name"
+)
+
+
+def form_view(lang: str) -> View:
+    words = entries("app", lang)
+    return {
+        "lang": lang,
+        "languages": {each: choice_name("lang", each, lang) for each in LANGUAGES},
+        "words": {k.removeprefix(PAGE_WORDS): words[k] for k in words if k.startswith(PAGE_WORDS)},
+        "fields": {name: _field(option, lang) for name, option in OPTIONS.items() if option.typed},
+        "roles": ROLES,
+        "examples": list(EXAMPLES),
+        "colours": COLOURS,
+        "suffixes": SUFFIXES,
+        "mostBytes": MAX_BYTES,
+        # The page fills in the name, and refuses such a file without sending it.
+        "tooLarge": Message("data.limit.size", file="{file}", most=MAX_FILE_MB).text(lang),
+    }
+
+
+def _field(option: Option, lang: str) -> View:
+    choices = getattr(option.kind, "choices", ())
+    return {
+        "label": option_name(option.name, lang),
+        "help": remark(Message(f"help.{option.name}"), lang)["text"],
+        "kind": type(option.kind).__name__,
+        "choices": [[each, choice_name(option.name, each, lang)] for each in choices],
+        "optional": option.default is None,
+        "least": getattr(option.kind, "least", None),
+    }

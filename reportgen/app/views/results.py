@@ -1,0 +1,53 @@
+"""The finished results, and the unfinished drafts."""
+
+from pathlib import PurePosixPath
+
+from reportgen.app.desk import Desk, Refreshed
+from reportgen.app.shelf import files_of, key_of, written_at
+from reportgen.app.views import View
+from reportgen.app.views.remarks import choice_name, remark, remarks
+from reportgen.revise.stored import StoredResult
+
+
+def home_view(desk: Desk, lang: str) -> View:
+    unfinished = [
+        {"key": key, "file": draft.file.name}
+        for key, draft in reversed(desk.drafts.items())
+        if draft.job is None or draft.job.result is None
+    ]
+    return {
+        "drafts": unfinished,
+        "results": [_entry(result, lang) for result in desk.shelf.results()],
+        "folder": str(desk.shelf.folder),
+    }
+
+
+def result_view(desk: Desk, key: str, lang: str) -> View:
+    result = desk.shelf.open(key)
+    written = [job.result for job in desk.jobs if job.result and key_of(job.result.folder) == key]
+    advice = [each for one in written for each in one.messages if each.key.startswith("advice.")]
+    return _entry(result, lang) | {
+        "folder": str(result.folder),
+        "files": list(files_of(result)),
+        "advice": remarks(advice, lang),
+        "refreshed": _refreshed(desk.refreshed[key], lang) if key in desk.refreshed else None,
+    }
+
+
+def _entry(result: StoredResult, lang: str) -> View:
+    return {
+        "key": key_of(result.folder),
+        "title": result.settings.writing.title,
+        "file": PurePosixPath(result.manifest["input"]).name,
+        "method": choice_name("method", result.settings.method.name, lang),
+        "metrics": result.manifest["metrics"],
+        "writtenAt": written_at(result.folder),
+    }
+
+
+def _refreshed(refreshed: Refreshed, lang: str) -> View:
+    sections = [
+        {"heading": remark(heading, lang)["text"], "items": [item.text(lang) for item in items]}
+        for heading, items in refreshed.report.sections()
+    ]
+    return {"name": refreshed.file.name, "sections": sections}

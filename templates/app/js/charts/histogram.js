@@ -1,0 +1,16 @@
+// A column's distribution, small enough for a row of a list.
+
+import { svg } from "../dom.js";
+
+const BAR = 6;
+const HEIGHT = 30;
+
+export function histogram(counts) {
+  const tallest = Math.max(...counts);
+  const bars = counts.map((count, place) => {
+    const height = count === 0 ? 0 : Math.max(1.5, (HEIGHT * count) / tallest); // an outlier shows
+    return svg("rect", { x: place * BAR, y: HEIGHT - height, width: BAR - 1, height });
+  });
+  const size = { width: BAR * counts.length, height: HEIGHT };
+  return svg("svg.histogram", { ...size, "aria-hidden": "true" }, bars);
+}

@@ -1,0 +1,73 @@
+// The page's handle on a draft. The server keeps the settings; this holds its latest word on them.
+
+import { get, post, remove, upload } from "./api.js";
+
+export class Draft {
+  #queue = Promise.resolve();
+  #asked = 0;
+
+  constructor(key) {
+    this.key = key;
+    this.path = `drafts/${key}`;
+  }
+
+  /** The address of one of its steps. */
+  address(step) {
+    return `#/draft/${this.key}/${step}`;
+  }
+
+  load() {
+    return this.#inTurn(() => get(this.path));
+  }
+
+  /** Sets options. Null puts one back to its default. */
+  change(options) {
+    return this.#inTurn(() => post(`${this.path}/options`, { options }));
+  }
+
+  mend(mends) {
+    return this.#inTurn(() => post(`${this.path}/mends`, { mends }));
+  }
+
+  undo() {
+    return this.#inTurn(() => post(`${this.path}/undo`));
+  }
+
+  name(label, name) {
+    return this.#inTurn(() => post(`${this.path}/names`, { label, name }));
+  }
+
+  replaceData(file) {
+    return this.#inTurn(() => upload(`${this.path}/data`, file));
+  }
+
+  useTemplate(file) {
+    const path = `${this.path}/template`;
+    return this.#inTurn(() => (file ? upload(path, file) : remove(path)));
+  }
+
+  async startWriting() {
+    await this.#queue;
+    return post(`${this.path}/job`);
+  }
+
+  /** Fetches a view and hands it, or its failure, to `show`, unless a later one was asked for. */
+  async view(name, show) {
+    const turn = ++this.#asked;
+    await this.#queue;
+    let view, failure;
+    try {
+      view = await get(`${this.path}/${name}`);
+    } catch (error) {
+      failure = error;
+    }
+    if (turn === this.#asked && !failure?.cancelled) show(view, failure);
+  }
+
+  /** Changes reach the server in the order that they were made. */
+  #inTurn(request) {
+    const done = this.#queue.then(request).then((state) => Object.assign(this, state));
+    this.#queue = done.catch(() => {});
+    return done;
+  }
+}

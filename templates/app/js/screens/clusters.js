@@ -1,0 +1,87 @@
+// Step 4: each cluster's profile and members, with a field for its name.
+
+import { h, redraw } from "../dom.js";
+import { bottomBar, nextButton, tableLink } from "../frame.js";
+import { attempt, failurePanel } from "../remarks.js";
+import { clusterTitle, colourOf, decimals, number, percent, t } from "../words.js";
+
+const FULL_BAR = 2.5; // standard deviations from the overall mean
+const MEMBERS_IN_VIEW = 16;
+
+export function showClusters(screen, draft) {
+  return draft.view("clusters", (view, failure) => {
+    if (failure) {
+      const next = nextButton(draft, "clusters", false);
+      return redraw(screen, failurePanel(failure, null, tableLink(draft)), bottomBar(draft, "clusters", "", next));
+    }
+    const cards = view.clusters.map((cluster) => card(cluster, view, draft));
+    redraw(
+      screen,
+      h(".clusters.scrolls", h("h1", t("clusters.title")), h("p.lead", lead(view)), h(".cards", cards)),
+      bottomBar(draft, "clusters", t("clusters.status")),
+    );
+  });
+}
+
+function lead({ clusters, allClusters, allFeatures, onGround }) {
+  if (allClusters === 0) return t("clusters.none");
+  const sentences = [onGround ? t("clusters.centres") : t("clusters.bars")];
+  const shown = clusters[0].features.length;
+  if (shown < allFeatures) sentences.push(t("clusters.some_features", { count: shown }));
+  const listed = clusters.filter((cluster) => cluster.number > 0).length;
+  if (listed < allClusters) sentences.push(t("clusters.some", { listed, all: allClusters }));
+  return sentences.join(" ");
+}
+
+function card(cluster, { samples, onGround }, draft) {
+  const title = clusterTitle(cluster.number);
+  const size = `${t("samples", { count: cluster.size })} · ${percent(cluster.size / samples)}`;
+  const isNoise = cluster.number === 0;
+  return h(
+    "section.card.cluster",
+    { "--colour": colourOf(cluster.number) },
+    h(".heading", h("h2", h("span.dot"), title), h("small", size)),
+    isNoise ? h("small", t("clusters.noise")) : nameBox(cluster, title, draft),
+    !(isNoise && onGround) && h("table.profile", cluster.features.map(onGround ? coordinateRow : featureRow)),
+    members(cluster),
+  );
+}
+
+function nameBox({ label, number: clusterNumber, name }, title, draft) {
+  return h("input", {
+    id: `name-${clusterNumber}`,
+    type: "text",
+    value: name ?? "",
+    placeholder: t("clusters.name_hint"),
+    autocomplete: "off",
+    "aria-label": t("clusters.name_of", { cluster: title }),
+    oninput: ({ target }) => attempt(() => draft.name(label, target.value)),
+  });
+}
+
+function featureRow({ name, mean, overall, deviation }) {
+  const title = t("clusters.against", { overall: number(overall), deviation: decimals(deviation, 2) });
+  const length = Math.min(Math.abs(deviation) / FULL_BAR, 1);
+  const bar = h(deviation < 0 ? "span.below" : "span", { "--length": length });
+  return h(
+    "tr",
+    h("th", { scope: "row", title: name }, name),
+    h("td", { title }, h(".bar", { role: "img", "aria-label": title }, bar)),
+    h("td", number(mean)),
+  );
+}
+
+function coordinateRow({ name, mean }) {
+  return h("tr", h("th", { scope: "row" }, name), h("td", decimals(mean, 4)));
+}
+
+function members({ members: ids, size }) {
+  const list = (some) => h("p.members", some.map((id) => h("span", id)));
+  if (size <= MEMBERS_IN_VIEW) return list(ids);
+  return h(
+    "details",
+    h("summary", t("clusters.members", { count: size })),
+    list(ids),
+    ids.length < size && h("small", t("clusters.more_members", { count: size - ids.length })),
+  );
+}

@@ -1,0 +1,119 @@
+// Step 2: each column's role, beside its distribution, and how the features are prepared.
+
+import { histogram } from "../charts/histogram.js";
+import { h } from "../dom.js";
+import { field, tickBox } from "../fields.js";
+import { remarkList } from "../remarks.js";
+import { decimals, number, t } from "../words.js";
+import { problemList, roleSelect, showReading, undoButton } from "./reading.js";
+
+// The notices that are about roles. The others belong to the first step.
+const ON_ROLES = ["data.notice.categories", "data.notice.coordinates", "data.notice.numeric_ids"];
+const EXPLAINED_ROLES = ["feature", "id_column", "describe", "group", "period", "lon"];
+
+export function showColumns(screen, draft) {
+  return showReading(screen, draft, "columns", (table, act) => {
+    const notices = table.notices.filter(({ key }) => ON_ROLES.includes(key));
+    return h(
+      ".split",
+      h(
+        "section.card.pane",
+        h(".toolbar", h("h1", t("columns.title")), undoButton(draft, act)),
+        h(".scrolls", { id: "columns" }, table.hasRoles && columnList(table.columns, draft, act)),
+      ),
+      h(
+        "aside.scrolls",
+        { id: "columns-side" },
+        problemList(table, draft, act),
+        remarkList("notice", notices, (mends) => act(() => draft.mend(mends))),
+        "normalization" in draft.values && preparation(table.columns, draft, act),
+        roleGuide(),
+      ),
+    );
+  });
+}
+
+function columnList(columns, draft, act) {
+  const headings = ["name", "role", "distribution", "skewness"];
+  return h(
+    "table.columns",
+    h("thead", h("tr", headings.map((name) => h("th", t(`columns.heading.${name}`))))),
+    h("tbody", columns.map((column) => columnRow(column, columns, draft, act))),
+  );
+}
+
+function columnRow(column, columns, draft, act) {
+  const { letter, name, role, blanks } = column;
+  return h(
+    "tr",
+    { "data-role": role },
+    h(
+      "th",
+      { scope: "row" },
+      h("span.letter", letter),
+      name === letter ? h("i", t("table.unnamed")) : name,
+      blanks > 0 && h("small", t("columns.blanks", { count: blanks })),
+    ),
+    h("td", roleSelect(column, draft, act)),
+    h("td", column.histogram ? distribution(column) : levelList(column)),
+    h("td", column.histogram && skew(column, columns, draft, act)),
+  );
+}
+
+function distribution({ histogram: counts, least, most }) {
+  return h(".distribution", histogram(counts), h("small", `${number(least)} ~ ${number(most)}`));
+}
+
+function levelList({ levels, allLevels }) {
+  const chips = levels.map(([text, count]) => h("span.chip", text, count > 1 && h("b", count)));
+  const more = allLevels > levels.length && h("small", t("columns.levels", { count: allLevels }));
+  return h(".levels", chips, more);
+}
+
+/** The features that are logged, by name. A result may have stored `auto`. */
+function loggedNames(columns, draft) {
+  const asked = draft.values.log;
+  const isLogged = ({ name, isSkewed }) => asked.includes(name) || (isSkewed && asked.includes("auto"));
+  return columns.filter((each) => each.role === "feature" && isLogged(each)).map(({ name }) => name);
+}
+
+function skew(column, columns, draft, act) {
+  const value = h(column.isSkewed ? "span.skewed" : "span", decimals(column.skewness, 2));
+  if (column.role !== "feature" || column.least < 0) return h(".skew", value);
+  const logged = loggedNames(columns, draft);
+  const others = logged.filter((name) => name !== column.name);
+  const set = (isOn) => act(() => draft.change({ log: isOn ? [...others, column.name] : others }));
+  const isOn = logged.includes(column.name);
+  return h(".skew", value, tickBox(`log-${column.letter}`, t("columns.log"), isOn, set));
+}
+
+function preparation(columns, draft, act) {
+  const change = (options) => act(() => draft.change(options));
+  const logged = loggedNames(columns, draft);
+  const skewed = columns
+    .filter(({ role, isSkewed, name }) => role === "feature" && isSkewed && !logged.includes(name))
+    .map(({ name }) => name);
+  const logAll = () => change({ log: [...logged, ...skewed] });
+  const pca = draft.values.pca === "none" ? null : draft.values.pca;
+  return [
+    skewed.length > 0 &&
+      h(
+        ".remark.advice",
+        h("p", t("columns.skewed", { count: skewed.length })),
+        h(".actions", h("button.small", { id: "log-skewed", onclick: logAll }, t("columns.log_all"))),
+      ),
+    h(
+      ".card.padded.fields",
+      field("normalization", draft.values, change, { hint: t("columns.scaling_hint") }),
+      field("pca", { pca }, change, { placeholder: t("columns.no_pca") }),
+    ),
+  ];
+}
+
+function roleGuide() {
+  const entries = EXPLAINED_ROLES.map((role) => [
+    h("dt", t(`role.${role}`)),
+    h("dd", t(`role_about.${role}`)),
+  ]);
+  return h("dl.guide", entries);
+}

@@ -1,0 +1,123 @@
+// Step 1: the table as read, with each problem marked on its cells.
+
+import { h } from "../dom.js";
+import { fileButton } from "../drop.js";
+import { field, select } from "../fields.js";
+import { remarkList } from "../remarks.js";
+import { form, t } from "../words.js";
+import { problemList, showReading, undoButton } from "./reading.js";
+
+export function showTable(screen, draft) {
+  return showReading(screen, draft, "table", (table, act) =>
+    h(
+      ".split",
+      h("section.card.pane", toolbar(table, draft, act), grid(table), extent(table)),
+      h(
+        "aside.scrolls",
+        { id: "table-side" },
+        problemList(table, draft, act, locate) ?? allClear(),
+        remarkList("notice", table.notices, (mends) => act(() => draft.mend(mends))),
+        readingOptions(table, draft, act),
+      ),
+    ),
+  );
+}
+
+function toolbar(table, draft, act) {
+  const replace = (file) => act(() => draft.replaceData(file));
+  return h(
+    ".toolbar",
+    h("h1", draft.file),
+    table.otherSheets?.length > 0 && sheetSelect(table, draft, act),
+    undoButton(draft, act),
+    fileButton("button.small", "replace", t("table.replace"), form.suffixes, replace),
+  );
+}
+
+function sheetSelect({ sheet, otherSheets }, draft, act) {
+  const names = [sheet, ...otherSheets].sort(new Intl.Collator(form.lang, { numeric: true }).compare);
+  const choose = (name) => act(() => draft.mend([["sheet", name]]));
+  const choices = names.map((name) => [name, name]);
+  return h("label.inline", form.fields.sheet.label, select({ id: "sheet" }, choices, sheet, choose));
+}
+
+function allClear() {
+  return h(".all-clear", h("h2", t("table.ready")), h("p", t("table.ready_next")));
+}
+
+function grid({ columns, rows, problems }) {
+  // What is wrong, by a cell's address, a column's letter or a row's number.
+  const marks = new Map(problems.flatMap(({ cells, text }) => cells.map((cell) => [cell, text])));
+  const markedColumns = new Set([...marks.keys()].map((cell) => cell.replace(/\d+/, "")));
+
+  function heading({ letter, name, role }) {
+    return h(
+      markedColumns.has(letter) ? "th.marked" : "th",
+      { id: `cell-${letter}`, scope: "col", title: name, "data-role": role },
+      h("small", letter, role && h("span.badge", t(`role.${role}`))),
+      name === letter ? h("i", t("table.unnamed")) : name,
+    );
+  }
+
+  function row({ number, cells, isLeftOut }, place) {
+    const followsGap = place > 0 && number > rows[place - 1].number + 1;
+    const cell = (text, index) => {
+      const { letter, role, histogram } = columns[index];
+      const problem = marks.get(letter + number) ?? marks.get(String(number));
+      const selector = histogram ? "td.number" : "td";
+      if (!problem) return h(selector, { "data-role": role }, text);
+      return h(`${selector}.marked`, { id: `cell-${letter}${number}`, title: problem }, text);
+    };
+    return h(
+      "tr",
+      { "data-left-out": isLeftOut, "data-follows-gap": followsGap },
+      h("th", { id: `cell-${number}`, scope: "row" }, number),
+      cells.map(cell),
+    );
+  }
+
+  return h(
+    ".scrolls",
+    { id: "grid", tabindex: 0, role: "region", "aria-label": t("step.table") },
+    h("table.grid", h("thead", h("tr", h("td"), columns.map(heading))), h("tbody", rows.map(row))),
+  );
+}
+
+function extent({ rows, columns, allRows, allColumns }) {
+  if (rows.length === 0) return null;
+  const notes = [t("table.extent", { rows: allRows, columns: allColumns })];
+  if (rows.length < allRows || columns.length < allColumns) {
+    notes.push(t("table.shown", { rows: rows.length, columns: columns.length }));
+  }
+  return h("small.caption", notes.join(" "));
+}
+
+function locate(cell) {
+  const found = document.getElementById(`cell-${cell}`);
+  found?.scrollIntoView({ block: "center", inline: "center" });
+  found?.animate({ backgroundColor: ["#f3a69d", "#fdeceb"] }, 1200);
+}
+
+function readingOptions(table, draft, act) {
+  const one = (name, settings) =>
+    field(name, draft.values, (options) => act(() => draft.change(options)), settings);
+  const automatic = { placeholder: t("automatic"), hint: "" };
+  const { missing, totals, where, missing_code: codes } = draft.values;
+  const isInUse = missing !== "error" || totals !== "error" || where.length + codes.length > 0;
+  return h(
+    "details.card",
+    { id: isInUse ? "reading-in-use" : "reading", open: isInUse },
+    h("summary", t("table.options")),
+    h(
+      ".fields.two",
+      one("missing", { hint: "" }),
+      one("totals", { hint: "" }),
+      one("where", { hint: t("table.where_hint") }),
+      one("missing_code", { hint: t("table.code_hint") }),
+      one("header_row", automatic),
+      one("decimal", automatic),
+      table.isText !== false && one("encoding", automatic),
+      draft.values.period && one("panel", { hint: "" }),
+    ),
+  );
+}

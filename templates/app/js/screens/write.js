@@ -1,0 +1,162 @@
+// Step 5: the chapter's particulars, then the writing of the result.
+
+import { get, remove } from "../api.js";
+import { h, redraw } from "../dom.js";
+import { acceptDrops, fileButton } from "../drop.js";
+import { field, tickBox } from "../fields.js";
+import { bottomBar, tableLink } from "../frame.js";
+import { attempt, failurePanel, showAlert } from "../remarks.js";
+import { choiceName, form, outcome, t } from "../words.js";
+
+const POLL_MILLISECONDS = 250;
+
+export async function showWrite(screen, draft) {
+  const side = h("aside.scrolls");
+  const template = h(".field.wide");
+  const refused = new Set(); // the options whose boxes hold what the server would not take
+  const button = h("button.primary", { id: "write", onclick: write }, t("write.go"));
+
+  async function change(options) {
+    const [name] = Object.keys(options);
+    const isTaken = await attempt(() => draft.change(options));
+    if (isTaken) refused.delete(name);
+    else refused.add(name);
+    document.getElementById(`option-${name}`)?.setAttribute("aria-invalid", !isTaken);
+    await loadPlan();
+  }
+
+  async function useTemplate(file) {
+    await attempt(() => draft.useTemplate(file));
+    redraw(template, templateControl(draft, useTemplate));
+    await loadPlan();
+  }
+
+  function loadPlan() {
+    return draft.view("plan", (plan, failure) => {
+      button.disabled = Boolean(failure) || refused.size > 0;
+      redraw(side, plan ? planCards(plan, draft) : failurePanel(failure, null, tableLink(draft)));
+    });
+  }
+
+  function write() {
+    return attempt(async () => follow(screen, draft, await draft.startWriting()));
+  }
+
+  redraw(template, templateControl(draft, useTemplate));
+  redraw(
+    screen,
+    h(".split", h("section.card.padded.scrolls", particulars(draft, change, template)), side),
+    bottomBar(draft, "write", t("write.status"), button),
+  );
+  acceptDrops(t("write.drop"), useTemplate);
+  await (draft.isWriting ? Promise.all([write(), loadPlan()]) : loadPlan());
+}
+
+function particulars(draft, change, template) {
+  const one = (name, settings) => field(name, draft.values, change, { live: true, ...settings });
+  const optional = (name, hint = "") => one(name, { hint, placeholder: t(`example_of.${name}`) });
+  return [
+    h("h1", t("write.title")),
+    h(
+      ".fields.two.roomy",
+      one("lang", { hint: "" }),
+      optional("title"),
+      optional("chapter", t("write.chapter_hint")),
+      optional("noun", t("write.noun_hint")),
+      optional("source"),
+      optional("author"),
+      template,
+      pdfBox(draft, change),
+      one("keep_input"),
+    ),
+  ];
+}
+
+function pdfBox(draft, change) {
+  const set = (isOn) => change({ to: isOn ? ["html", "docx", "pdf"] : ["html", "docx"] });
+  const box = tickBox("option-to", t("write.pdf"), draft.values.to.includes("pdf"), set);
+  return h(".field", box, h("small", t("write.pdf_hint")));
+}
+
+function templateControl(draft, useTemplate) {
+  const name = draft.values.reference_doc;
+  const { label } = form.fields.reference_doc;
+  return [
+    h("label", { for: "template" }, label),
+    h(
+      ".actions",
+      fileButton("button", "template", t("choose_file"), [".docx", ".dotx"], useTemplate),
+      name && h("span.chip", name),
+      name && h("button.plain", { onclick: () => useTemplate(null) }, t("write.no_template")),
+    ),
+    h("small", { tabindex: -1, "data-rest": true }, t("write.template_hint")),
+  ];
+}
+
+function planCards({ method, metrics, names, command, changes }, draft) {
+  return [
+    h(
+      ".card.padded",
+      h("h3", draft.file),
+      h("p", `${choiceName("method", method)} · ${outcome(metrics)}`),
+      names.length > 0 && h(".levels", names.map((name) => h("span.chip", name))),
+    ),
+    changes.length > 0 &&
+      h(".card.padded", h("h3", t("write.changes")), h("p.lines", { id: "changes" }, changes.join("\n"))),
+    h(".card.padded", commandCard(command)),
+  ];
+}
+
+function commandCard(command) {
+  const heading = h("h3", t("write.command"));
+  if (command === null) return [heading, h("small", t("write.no_command"))];
+  async function copy({ target }) {
+    await navigator.clipboard.writeText(command);
+    target.textContent = t("write.copied");
+  }
+  return [
+    h(".heading", heading, h("button.small", { id: "copy", onclick: copy }, t("write.copy"))),
+    h("code", { id: "command" }, command.split(/( )(?=--)/).map(unbroken)),
+    h("small", t("write.command_hint")),
+  ];
+}
+
+/** An option, which stays on one line with its value. */
+function unbroken(words) {
+  return words === " " ? words : h("span", words);
+}
+
+/** Shows the job's progress until it ends, then its result or why there is none. */
+async function follow(screen, draft, job) {
+  const path = `${draft.path}/job`;
+  const stage = h("p", { role: "status" });
+  const bar = h("progress", { "aria-label": t("write.writing") });
+  const cancel = (event) => {
+    event.preventDefault();
+    attempt(() => remove(path));
+  };
+  const dialog = h(
+    "dialog.card.padded",
+    { oncancel: cancel },
+    h("h2", t("write.writing")),
+    bar,
+    stage,
+    h("button", { id: "cancel", onclick: cancel }, t("cancel")),
+  );
+  screen.append(dialog);
+  dialog.showModal();
+  try {
+    while (job.isRunning && screen.isConnected) {
+      stage.textContent = job.stage ?? t("write.patience");
+      if (job.share === null) bar.removeAttribute("value");
+      else bar.value = job.share;
+      await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+      job = await get(path);
+    }
+  } finally {
+    dialog.close();
+    dialog.remove();
+  }
+  if (job.failure) showAlert(job.failure.problems);
+  else if (job.result && screen.isConnected) location.hash = `#/result/${job.result}`;
+}

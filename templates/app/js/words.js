@@ -1,0 +1,58 @@
+// The page's words and its controls' declarations, which come from the server's catalogues.
+
+/** What `/api/form` gave, in the language now chosen. */
+export const form = {};
+
+/** The entry `page.<key>` of app.toml, with its placeholders filled. */
+export function t(key, values = {}) {
+  return form.words[key].replace(/\{(\w+)(?::([^}]*))?\}/g, (_, name, format = "") => {
+    const value = values[name];
+    if (format.includes("|")) return format.split("|")[value === 1 ? 0 : 1];
+    return format === "," ? value.toLocaleString("en") : value;
+  });
+}
+
+/** A measured value, with as many digits as the eye can use. */
+export function number(value) {
+  const size = Math.abs(value);
+  if (size >= 1e12 || (size > 0 && size < 1e-4)) return minus(value.toExponential(2));
+  const digits = size >= 1000 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 4 };
+  return minus(value.toLocaleString("en", { ...digits, useGrouping: size >= 10000 })); // not a year
+}
+
+export function decimals(value, count) {
+  return minus(value.toFixed(count));
+}
+
+export function percent(share) {
+  return `${(100 * share).toFixed(1)}%`;
+}
+
+function minus(text) {
+  return text.replace(/^-/, "−");
+}
+
+/** What the page calls one of an option's values. */
+export function choiceName(option, value) {
+  return form.fields[option].choices.find(([each]) => each === value)[1];
+}
+
+/** A cluster's colour in the report's figures. Number 0 is the noise. */
+export function colourOf(clusterNumber) {
+  if (clusterNumber === 0) return "#9aa3ad";
+  return form.colours[(clusterNumber - 1) % form.colours.length];
+}
+
+export function clusterTitle(clusterNumber) {
+  return clusterNumber === 0 ? t("noise") : t("cluster", { number: clusterNumber });
+}
+
+/** "150 samples · 3 clusters", from a result's metrics. */
+export function outcome(metrics) {
+  const parts = [
+    t("samples", { count: metrics.n_samples ?? 0 }),
+    t("cluster_count", { count: metrics.n_clusters ?? 0 }),
+  ];
+  if (metrics.n_noise) parts.push(t("noise_count", { count: metrics.n_noise }));
+  return parts.join(" · ");
+}

@@ -1,0 +1,10 @@
+import pytest
+
+from reportgen.app.desk import Desk
+from tests.app.pages import Page
+
+
+@pytest.fixture
+def page(tmp_path):
+    with Desk(tmp_path / "results") as desk:
+        yield Page(desk)

@@ -1,0 +1,194 @@
+"""The page in Chromium, as a student uses it. The tests share one server and one browser."""
+
+import json
+import re
+
+import docx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.app.pages import serving
+from tests.support import BLOBS, IRIS, docx_text
+
+MARKUP = "<img src=x onerror=alert(1)>"
+PATIENCE = 120_000  # milliseconds, on a busy machine
+
+DROP = """([name, bytes]) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+
+expect.set_options(timeout=PATIENCE)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("browser")
+
+
+@pytest.fixture(scope="module")
+def session(program, folder):
+    with serving(folder) as (_, address), sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program("chromium")), address
+
+
+@pytest.fixture
+def tab(session):
+    """The first screen. The test fails if a script does, or if anything is fetched elsewhere."""
+    browser, address = session
+    opened = browser.new_page(viewport={"width": 1366, "height": 768})
+    opened.set_default_timeout(PATIENCE)
+    faults = []
+    opened.on("pageerror", lambda error: faults.append(error.stack))
+    opened.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+    opened.on("request", lambda asked: asked.url.startswith(address) or faults.append(asked.url))
+    opened.goto(address)
+    expect(opened.locator("#choose")).to_be_visible()
+    yield opened
+    opened.close()
+    assert [fault for fault in faults if not fault.startswith("data:")] == []
+
+
+def drop(tab, file):
+    tab.evaluate(DROP, [file.name, list(file.read_bytes())])
+
+
+def go(tab, step):
+    tab.locator(f"nav a[href$='/{step}']").click()
+
+
+def measure(tab, name):
+    return expect(tab.locator(f"#measure-{name} dd"))
+
+
+def type_in(tab, name, value):
+    tab.fill(f"#option-{name}", value)
+    tab.press(f"#option-{name}", "Enter")
+
+
+def download(tab, kind):
+    with tab.expect_download() as started:
+        tab.click(f"#download-{kind}")
+    return started.value.path()
+
+
+def write(tab):
+    """Writes the chapter, without a PDF, and gives its Word file."""
+    go(tab, "write")
+    tab.uncheck("#option-to")
+    tab.click("#write")
+    return download(tab, "docx")
+
+
+def test_dbscan_then_a_rerun_and_a_refresh(tab, tmp_path):
+    drop(tab, BLOBS)
+    go(tab, "method")
+    measure(tab, "n_clusters").to_be_visible()
+    tab.check("#method-dbscan")
+    type_in(tab, "eps", "0.3")
+    expect(tab.locator("#auto-eps")).to_have_attribute("aria-pressed", "false")
+    type_in(tab, "min_samples", "10")
+    measure(tab, "silhouette").to_contain_text("0.664")  # as in scikit-learn's demo
+    tab.reload()
+    measure(tab, "n_noise").to_have_text("182.4%")
+    word = write(tab)
+    assert "0.664" in docx_text(word)
+    expect(tab.frame_locator("iframe").locator("main")).to_contain_text("0.664")
+    thesis = docx.Document(word)
+    thesis.add_paragraph("My own remark.")
+    thesis.save(tmp_path / "thesis.docx")
+
+    tab.click("#reopen")
+    expect(tab.locator("#option-eps")).to_have_value("0.3")
+    type_in(tab, "eps", "0.25")
+    measure(tab, "n_noise").not_to_have_text("182.4%")
+    go(tab, "write")
+    expect(tab.locator("#changes")).to_contain_text(re.compile(r"eps.*0\.3.*0\.25"))
+    write(tab)
+    tab.click("#show-changes")
+    expect(tab.frame_locator("iframe").locator("main")).to_contain_text("0.25")
+
+    drop(tab, tmp_path / "thesis.docx")
+    refreshed = docx_text(download(tab, "refreshed"))
+    assert "My own remark." in refreshed
+    assert "0.25" in refreshed
+    expect(tab.locator(".refreshed li").first).to_be_visible()
+
+
+def test_hierarchical_from_a_mended_table_whose_names_stay_text(tab, tmp_path):
+    lines = IRIS.read_text(encoding="utf-8-sig").splitlines()
+    lines[0] = lines[0].replace("品种", MARKUP)
+    lines[1] = MARKUP + lines[1][lines[1].index(",") :]
+    (tmp_path / "iris.csv").write_text("\n".join(lines), encoding="utf-8")
+    drop(tab, tmp_path / "iris.csv")
+    expect(tab.locator("th.marked")).to_contain_text(MARKUP)
+    expect(tab.locator("#next")).to_be_disabled()
+    tab.locator(".problem button").nth(2).click()  # compare the clusters with it
+    tab.click("a#next")
+    expect(tab.locator("#role-F")).to_have_value("group")
+
+    go(tab, "method")
+    measure(tab, "n_clusters").to_be_visible()
+    tab.check("#method-hierarchical")
+    expect(tab.locator("#picker .branch").first).to_be_attached()
+    # Ward's top merges are at 27.2, 12.6 and 6.6, so a cut at the grid line of 10 leaves three.
+    line = tab.locator("#picker text", has_text=re.compile("^10$")).bounding_box()
+    tab.mouse.click(line["x"] + 100, line["y"] + line["height"] / 2)
+    measure(tab, "n_clusters").to_have_text("3")
+    tab.press("#scatter", "ArrowRight")
+    expect(tab.locator(".tip b")).to_have_text(MARKUP)
+
+    go(tab, "clusters")
+    tab.fill("#name-1", MARKUP)
+    go(tab, "write")
+    expect(tab.locator(".chip")).to_have_text(MARKUP)
+    tab.go_back()
+    expect(tab.locator("#name-1")).to_have_value(MARKUP)
+    assert MARKUP in docx_text(write(tab))
+
+
+def test_kmeans_in_chinese_by_keyboard(tab):
+    def press_on(identifier, key="Enter"):
+        expect(tab.locator(f"#{identifier}")).to_be_enabled()
+        for _ in range(60):
+            if tab.evaluate("document.activeElement.id") == identifier:
+                return tab.keyboard.press(key)
+            tab.keyboard.press("Tab")
+        pytest.fail(f"Tab does not reach {identifier}")
+
+    tab.select_option("#language", "zh-CN")
+    expect(tab.locator("#choose")).to_have_text("选择文件")
+    drop(tab, BLOBS)
+    for step in ("columns", "method"):
+        expect(tab.locator("#next")).to_have_attribute("href", re.compile(step))
+        press_on("next")
+    measure(tab, "n_clusters").to_have_text("3")
+    expect(tab.locator("#method-kmeans")).to_be_checked()
+    press_on("slider-clusters", "ArrowRight")
+    measure(tab, "n_clusters").to_have_text("4")
+    for step in ("clusters", "write"):
+        expect(tab.locator("#next")).to_have_attribute("href", re.compile(step))
+        press_on("next")
+    press_on("option-chapter", "3")
+    press_on("write")
+    with tab.expect_download() as started:
+        press_on("download-docx")
+    assert re.search(r"K-means.*\n(.*\n)*图\s?3-1", docx_text(started.value.path()))
+    assert download(tab, "pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_someone_elses_report_cannot_act(tab, folder):
+    theirs = folder / "results" / "theirs"
+    theirs.mkdir(parents=True)
+    empty = dict.fromkeys(["metrics", "versions", "files"], {})  # noqa: RUF024
+    manifest = {"format": 1, "input": "a.csv", "workbook": "a.xlsx", "settings": {"title": MARKUP}}
+    (theirs / "manifest.json").write_text(json.dumps(manifest | empty), encoding="utf-8")
+    script = "document.querySelector('p').remove(); parent.document.body.remove()"
+    (theirs / "report.html").write_text(f"<p>Intact</p><script>{script}</script>", encoding="utf-8")
+    tab.reload()
+    tab.get_by_text(MARKUP).click()
+    expect(tab.locator("h1")).to_contain_text(MARKUP)
+    frame = tab.locator("iframe").element_handle().content_frame()
+    frame.wait_for_url("**/chapter")
+    expect(frame.locator("p")).to_have_text("Intact")

@@ -1,0 +1,111 @@
+"""What the page previews is what it writes, and what its command writes."""
+
+import shlex
+import shutil
+import threading
+from pathlib import Path
+
+import numpy as np
+
+from reportgen import pipeline
+from reportgen.app.views import preview as preview_view
+from reportgen.revise.stored import open_result
+from tests.app.pages import QUICK
+from tests.support import BLOBS, IRIS, invoke
+
+THREE_BLOBS = {"method": "dbscan", "eps": 0.3, "min_samples": 10}
+
+
+def names(page, draft):
+    return [cluster.get("name") for cluster in page.get(f"{draft}/preview")["clusters"]]
+
+
+def name(page, draft, number, text):
+    label = page.get(f"{draft}/preview")["clusters"][number - 1]["label"]
+    page.post(f"{draft}/names", label=label, name=text)
+
+
+def write_and_compare(page, draft):
+    """Writes by the page and by its command, checks both against the preview, and gives the key."""
+    page.post(f"{draft}/options", options=QUICK)
+    preview, command = page.get(f"{draft}/preview"), page.get(f"{draft}/plan")["command"]
+    key = page.write(draft)
+    result = page.desk.shelf.open(key)
+    labels = result.workbook.labels[1]
+    assert np.append(result.numbers, 0)[labels].tolist() == preview["numbers"]
+    shown = {each["label"]: each["name"] for each in preview["clusters"] if each.get("name")}
+    assert result.settings.writing.cluster_names == shown
+
+    done = invoke(*shlex.split(command)[1:])
+    assert done.exit_code == 0, done.stderr
+    typed = open_result(Path(done.stdout.strip()))
+    assert typed.manifest["settings"] == result.manifest["settings"]
+    return key
+
+
+def test_a_run_and_a_rerun_agree_with_their_previews_and_commands(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    data = Path(shutil.copy(IRIS, "my iris.csv"))
+    draft = page.open(data, group="品种", title="It's $HOME", chapter=3)
+    name(page, draft, 2, "setosa & co")
+    key = write_and_compare(page, draft)
+
+    again = f"drafts/{page.post(f'results/{key}/reopen')['key']}"
+    assert page.get(again)["values"] == page.get(draft)["values"]
+    page.post(f"{again}/options", options={"method": "hierarchical", "clusters": 3})
+    assert names(page, again) == [None, "setosa & co", None]  # the smallest keeps its number
+    name(page, again, 2, "setosa")
+    key = write_and_compare(page, again)
+    assert "changes" in page.get(f"results/{key}")["files"]
+
+    # `rerun --name` knows only the old clusters, and the page can name a new one too.
+    page.post(f"{again}/options", options={"clusters": 4})
+    name(page, again, 4, "new")
+    assert page.get(f"{again}/plan")["command"] is None
+    first, last = (page.desk.shelf.open(each).settings.writing for each in (key, page.write(again)))
+    assert "new" in last.cluster_names.values()
+    assert last.analysis_id == first.analysis_id  # so it can refresh the first one's chapter
+
+
+def test_a_name_waits_for_its_members(page):
+    draft = page.open(BLOBS, **THREE_BLOBS)
+    name(page, draft, 2, "middle")
+    page.post(f"{draft}/options", options={"eps": 5})
+    assert names(page, draft) == [None]
+    page.post(f"{draft}/options", options={"eps": 0.3})
+    assert names(page, draft) == [None, "middle", None, None]
+
+
+def test_a_large_table_is_clustered_whole_and_drawn_in_part(page, monkeypatch):
+    monkeypatch.setattr(preview_view, "DRAWN_ROWS", 100)
+    draft = page.open(BLOBS, **THREE_BLOBS)
+    preview = page.get(f"{draft}/preview")
+    assert len(preview["numbers"]) == len(preview["map"]["ids"]) == 100
+    assert (preview["metrics"]["n_samples"]["value"], preview["clusters"][-1]["size"]) == (750, 18)
+    assert "map" not in page.get(f"{draft}/preview?map={preview['mapKey']}")
+
+
+def test_a_radius_does_not_outlive_its_scale(page):
+    draft = page.open(BLOBS, **THREE_BLOBS)
+    assert (
+        page.post(f"{draft}/options", options={"normalization": "none"})["values"]["eps"] == "auto"
+    )
+
+
+def test_a_refused_option_changes_nothing(page):
+    draft = page.open(BLOBS, **THREE_BLOBS)
+    answer = page.ask(f"api/{draft}/options", "POST", json={"options": {"eps": "-1", "seed": 4}})
+    assert answer.status_code == 422
+    assert [page.get(draft)["values"][each] for each in ("eps", "seed")] == [0.3, 0]
+
+
+def test_cancelling_leaves_no_result(page, monkeypatch):
+    asked, run = threading.Event(), pipeline.run
+    monkeypatch.setattr(pipeline, "run", lambda *arguments: asked.wait() and run(*arguments))
+    draft = page.open(BLOBS, **THREE_BLOBS)
+    assert page.post(f"{draft}/job")["isRunning"]
+    page.ask(f"api/{draft}/job", "DELETE")
+    asked.set()
+    page.desk.jobs[-1].wait()
+    assert page.get(f"{draft}/job")["failure"]["cancelled"]
+    assert not page.desk.shelf.folder.exists()
