@@ -6,7 +6,7 @@ import numpy as np
 
 from reportgen.analysis.gaps import Gaps, find_gaps
 from reportgen.geometry.distance import pairwise
-from reportgen.geometry.sphere import EARTH_RADIUS, Plane, arcs_of, degrees_of
+from reportgen.geometry.sphere import DIAMETER, Plane, arcs_of, degrees_of
 from reportgen.results import NOISE, Analysis, Floats, Ints
 
 _TURN = np.linspace(0, 2 * np.pi, 32, endpoint=False)
@@ -64,9 +64,10 @@ def _measure(points: Floats, margin: float) -> HotSpot:
     except QhullError:  # the points lie on one line, whose ends are the extremes
         corners = np.append(places.argmin(axis=0), places.argmax(axis=0))
     length = float(arcs_of(pairwise(points[corners], points[corners], 2)).max())
-    # At least what Qhull can tell from nothing, and no more than the globe.
-    margin = min(max(margin, 0.01), EARTH_RADIUS)
-    hull = ConvexHull((places[corners, None] + margin * CIRCLE).reshape(-1, 2))
+    margin = max(margin, 0.01)  # which Qhull can tell from nothing
+    grown = (places[corners, None] + margin * CIRCLE).reshape(-1, 2)
+    beyond_rim = np.linalg.norm(grown, axis=1, keepdims=True) / (0.999 * DIAMETER)
+    hull = ConvexHull(grown / np.maximum(beyond_rim, 1))
     outline = degrees_of(plane.lift(_divided(hull.points[hull.vertices])))
     return HotSpot(len(points), plane.lon, plane.lat, length, hull.volume / 1e6, outline)
 

@@ -18,6 +18,7 @@ from reportgen.results import NOISE, Analysis, Categories, Floats, Ints
 FOLDER = "gis"
 OUTLINES, CENTRES, POINTS = "hot_spot_outlines.geojson", "hot_spot_centres.geojson", "points.csv"
 DECIMALS = 7  # of a degree: about a centimetre
+WHOLE_GLOBE = np.array([[-180, -90], [180, -90], [180, 90], [-180, 90], [-180, -90]], float)
 # Text that a spreadsheet would run as a formula. A signed number is only a number.
 FORMULA = re.compile(r"(?![+-][0-9.]+\Z)\s*[=+\-@]")
 
@@ -67,6 +68,8 @@ def polygon(outline: Floats) -> dict[str, Any]:
         band = np.vstack([np.add(ring[:-1], [turn * laps, 0]) for laps in (-2, -1, 0, 1)])
         pole = np.sign(turn) * 90
         copies = [np.vstack([band, [band[-1, 0], pole], [band[0, 0], pole], band[:1]])]
+    elif _is_clockwise(ring):  # it holds both poles, and what it goes round is the outside
+        copies = [WHOLE_GLOBE]
     else:
         copies = [np.add(ring, [shift, 0]) for shift in (-360, 0, 360)]
     pieces = [_within(_within(copy, 1), -1).round(DECIMALS) for copy in copies]
@@ -74,6 +77,11 @@ def polygon(outline: Floats) -> dict[str, Any]:
     if len(rings) == 1:
         return {"type": "Polygon", "coordinates": rings[0]}
     return {"type": "MultiPolygon", "coordinates": rings}
+
+
+def _is_clockwise(ring: Floats) -> bool:
+    x, y = (ring - ring[0]).T
+    return bool(x[:-1] @ y[1:] < x[1:] @ y[:-1])
 
 
 def _within(ring: Floats, side: int) -> Floats:

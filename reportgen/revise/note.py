@@ -7,6 +7,7 @@ from typing import Any
 
 from reportgen.chapter.voice import EMPTY, Voice, as_typed, capitalised, index, percent
 from reportgen.document.escape import escape
+from reportgen.ground import on_ground
 from reportgen.revise.diff import Change, Comparison, Snapshot
 from reportgen.settings import Writing
 from reportgen.wording.phrases import built_in
@@ -28,7 +29,9 @@ class ChangeNote(Voice):
         new_names: Mapping[int, str],
         lost_names: Sequence[str],
     ) -> None:
-        super().__init__(replace(writing, layout=replace(writing.layout, bilingual_captions=False)))
+        layout = replace(writing.layout, bilingual_captions=False)
+        are_places = on_ground(comparison.old.settings) and on_ground(comparison.new.settings)
+        super().__init__(replace(writing, layout=layout), "places" if are_places else "")
         self.comparison = comparison
         self.title = self.word("changes.title")
         self._old_names, self._new_names, self._lost = old_names, new_names, lost_names

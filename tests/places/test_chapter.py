@@ -124,7 +124,8 @@ def test_every_phrase_is_said_and_none_is_about_features(chapters, lang, monkeyp
             assert f"[@{placed}]" in markdown, (name, placed)
         wrong = r"第\d+[类群]|各[类群]|Cluster \d|标准化|標準化|standardi[sz]ed|\bnan\b|\binf\b"
         assert not re.search(wrong, prose(markdown)), name
-    assert {key for key in built_in(lang) if key.startswith("places.")} - said == set()
+    own = {key for key in built_in(lang) if re.match(r"places\.(?!changes\.)", key)}
+    assert own - said == set()  # test_commands.py has those of the change note
 
 
 def test_the_table_and_sentences_quote_the_measures(chapters):

@@ -1,14 +1,17 @@
 import json
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from reportgen.methods.dbscan import fitting
 from reportgen.outputs import bundle
+from reportgen.wording.phrases import Phrases
 from tests.places.towns import CENTRES, around, haversine, library_labels, places_file, town
-from tests.support import invoke, records, run, sheets
+from tests.support import invoke, prose, records, run, sheets
 
 DEGREES = town(CENTRES["date_line"])
 OPTIONS = ("--lon", "lon", "--lat", "lat", "--eps", "0.15km", "--brief", "--to", "html")
@@ -65,3 +68,14 @@ def test_rerun_takes_a_length(result):
     manifest = json.loads(done.stdout)
     assert manifest["settings"]["eps"] == 300
     assert manifest["metrics"]["n_noise"] == np.sum(library_labels(DEGREES, 300) < 0)
+
+
+def test_the_change_note_speaks_of_hot_spots(result, tmp_path):
+    more = np.vstack([DEGREES, around((179, -16), [[0, n] for n in range(9)])])
+    done = invoke("rerun", result, "--data", places_file(tmp_path, more), "--out", tmp_path)
+    note = prose((Path(done.stdout.splitlines()[-1]) / "changes.qmd").read_text(encoding="utf-8"))
+    assert "热点4" in note and "各热点的对应关系" in note
+    assert not re.search(r"第\d+类|各类", note)
+    phrases = Phrases("zh-CN", variant="places")
+    assert phrases.plain("changes.new_cluster", number=4).startswith("热点4")
+    assert "热点3" in phrases.plain("changes.renumbered_cluster", number=1, former=3)

@@ -47,6 +47,14 @@ def test_outlines_hold_their_points_and_never_cross_the_date_line(place, tmp_pat
             assert x[:-1] @ y[1:] - x[1:] @ y[:-1] > 0  # anticlockwise
 
 
+def test_a_hot_spot_all_over_the_globe_is_no_larger_than_it(tmp_path):
+    degrees = np.random.default_rng(0).uniform([-180, -90], [180, 90], (200, 2))
+    (spot,) = analysis_of(tmp_path, degrees, eps="4000km", brief=True).hot_spots
+    assert 4e8 < spot.area < 5.101e8
+    (ring,) = rings_of(gis.polygon(spot.outline))
+    assert Path(ring).contains_points(degrees).all()
+
+
 def test_without_hot_spots_the_collections_are_empty(tmp_path):
     analysis = analysis_of(tmp_path, town(), eps=1, brief=True)
     gis.write_gis(tmp_path, analysis, analysis.clustering.numbers, {})

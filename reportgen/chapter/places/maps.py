@@ -143,6 +143,5 @@ def scatter(c: Context) -> Sentences:
 
 @parts.text
 def close_ups(c: Context) -> Sentences:
-    labels = _close_up_labels(c)
-    if labels:
-        yield c.say("places.close_ups", finding=c.keys(labels), names=c.clusters(labels))
+    if _close_up_labels(c):
+        yield c.say("places.close_ups")
