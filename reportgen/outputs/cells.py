@@ -41,63 +41,73 @@ class CellWriter:
     def __init__(self) -> None:
         self._shared: dict[str, int] = {}
 
-    def shared_texts(self) -> list[str]:
+    def shared_texts(self) -> str:
         """The entries of the shared table, once all rows are written."""
-        return [_text_element(text) for text in self._shared]
+        return "".join(f"<si>{_text_element(text)}</si>" for text in self._shared)
 
     def rows(self, columns: Sequence[Any], formats: Sequence[str], first_row: int) -> str:
         """A run of rows, given as columns. `formats` are keys of STYLES."""
         rows = list(map(str, range(first_row, first_row + len(columns[0]))))
-        cells = [
-            self._column(values, letters(column), rows, STYLES[formats[column]])
-            for column, values in enumerate(columns)
-        ]
-        starts, ends = [f'<row r="{row}">' for row in rows], ["</row>"] * len(rows)
-        return "".join(map("".join, zip(starts, *cells, ends, strict=True)))
+        # The same piece of every row is placed at once, which leaves Python little to do per cell.
+        pieces = [[f'<row r="{row}">' for row in rows]]
+        for column, values in enumerate(columns):
+            start, ends = f'<c r="{letters(column)}', self._ends(values, STYLES[formats[column]])
+            if all(ends):
+                pieces += [[start] * len(rows), rows, ends]
+            else:
+                pairs = zip(rows, ends, strict=True)
+                pieces.append([start + row + end if end else "" for row, end in pairs])
+        width = len(pieces) + 1
+        in_order = ["</row>"] * (width * len(rows))
+        for place, piece in enumerate(pieces):
+            in_order[place::width] = piece
+        return "".join(in_order)
 
-    def _column(self, values: Any, column: str, rows: Sequence[str], style: str) -> list[str]:
-        if is_numeric(values):
-            if values.dtype == bool:
-                values = values.astype(int)
-            if np.isfinite(values).all():  # most of any workbook, so it has a loop of its own
-                pairs = zip(rows, values.tolist(), strict=True)
-                return [f'<c r="{column}{row}" s="{style}"><v>{v!r}</v></c>' for row, v in pairs]
-            values = values.tolist()
-        return [self._cell(v, column + row, style) for row, v in zip(rows, values, strict=True)]
+    def _ends(self, values: Any, style: str) -> list[str]:
+        """What follows the address in each cell's XML; nothing for an empty cell."""
+        if not is_numeric(values):
+            text, other = self._text, self._cell
+            return [text(v, style) if type(v) is str else other(v, style) for v in values]
+        if values.dtype == bool:
+            values = values.astype(int)
+        ends = [f'" s="{style}"><v>{value!r}</v></c>' for value in values.tolist()]
+        for row in np.flatnonzero(~np.isfinite(values)).tolist():
+            ends[row] = self._cell(values[row], style)
+        return ends
 
-    def _cell(self, value: Any, place: str, style: str) -> str:
+    def _cell(self, value: Any, style: str) -> str:
         if isinstance(value, str):
-            return self._text(value, place, style)
+            return self._text(value, style)
         if isinstance(value, np.generic):
             value = value.item()
         if value is None or value != value:
             return ""
         if isinstance(value, bool):
-            return f'<c r="{place}" s="{style}" t="b"><v>{value:d}</v></c>'
+            return f'" s="{style}" t="b"><v>{value:d}</v></c>'
         if isinstance(value, (int, float)) and math.isfinite(value):
-            return f'<c r="{place}" s="{style}"><v>{value!r}</v></c>'
+            return f'" s="{style}"><v>{value!r}</v></c>'
         if isinstance(value, date):
-            return self._date(value, place, style)
-        return self._text(str(value), place, style)
+            return self._date(value, style)
+        return self._text(str(value), style)
 
-    def _text(self, text: str, place: str, style: str) -> str:
+    def _text(self, text: str, style: str) -> str:
         if not text:
             return ""
         if text in self._shared or len(self._shared) < SHARED_TEXTS:
             number = self._shared.setdefault(text, len(self._shared))
-            return f'<c r="{place}" s="{style}" t="s"><v>{number}</v></c>'
-        return f'<c r="{place}" s="{style}" t="inlineStr"><is>{_text_element(text)}</is></c>'
+            return f'" s="{style}" t="s"><v>{number}</v></c>'
+        return f'" s="{style}" t="inlineStr"><is>{_text_element(text)}</is></c>'
 
-    def _date(self, value: date, place: str, text_style: str) -> str:
+    def _date(self, value: date, text_style: str) -> str:
         moment = datetime.combine(value, value.time() if isinstance(value, datetime) else time.min)
         if moment < FIRST_DATE:
-            return self._text(str(moment).removesuffix(" 00:00:00"), place, text_style)
+            return self._text(str(moment).removesuffix(" 00:00:00"), text_style)
         style = STYLES[DAY if moment.time() == time.min else MOMENT]
-        return self._cell((moment - DAY_ZERO) / timedelta(days=1), place, style)
+        return self._cell((moment - DAY_ZERO) / timedelta(days=1), style)
 
 
 def _text_element(text: str) -> str:
-    if _is_plain(text) and "_x" not in text:
+    if text.isalnum() or (_is_plain(text) and "_x" not in text):
         return f"<t>{text}</t>"
     coded = _CODED.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
     return f'<t xml:space="preserve">{escape(coded, quote=False)}</t>'

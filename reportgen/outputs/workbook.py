@@ -19,7 +19,7 @@ FORMATS = {"text": "@", "integer": "0", "index": "0.000", "percent": "0.0%"}
 MAX_DECIMALS = 4
 MIN_WIDTH, MAX_WIDTH = 9, 70
 MAX_CELL_LENGTH = 32_767
-BLOCK_CELLS = 20_000
+BLOCK_CELLS = 50_000
 SAMPLE_ROWS = 200
 
 
@@ -56,6 +56,8 @@ def _within_limit(values: Any) -> Any:
     """The values, with any text that is too long for a cell cut short."""
     if is_numeric(values):
         return values
+    if set(map(type, values)) == {str} and max(map(len, values)) <= MAX_CELL_LENGTH:
+        return values  # a column of IDs, checked without a loop in Python
     return [_cut(v) if isinstance(v, str) and len(v) > MAX_CELL_LENGTH else v for v in values]
 
 

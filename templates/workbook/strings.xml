@@ -1,6 +1,4 @@
 <?xml version="1.0" encoding="UTF-8" standalone="yes"?>
 <sst xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">
-{% for text in texts %}
-  <si>{{ text | safe }}</si>
-{% endfor %}
+{{ texts | safe }}
 </sst>
