@@ -1,4 +1,4 @@
-"""Exact nearest neighbours."""
+"""Exact nearest neighbours, by the quickest of a k-d tree, a compiled scan and dot products."""
 
 from functools import cached_property
 from typing import Any
@@ -8,7 +8,13 @@ import numpy as np
 from reportgen.geometry.distance import THREADS, blocks
 from reportgen.results import Floats, Ints
 
-TREE_FEATURES = 15  # beyond this a k-d tree visits nearly every point
+TREE_FEATURES = 11  # beyond this, dot products find Euclidean neighbours sooner than a k-d tree
+SCAN_FEATURES = 64  # beyond this, also sooner than the scan, unless a bound lets that skip tiles
+# A query visits about 2^features leaves, so a tree loses to the scan until it has so many points
+# for each of them.
+TREE_POINTS = 256
+SCAN_WORK = 1e9  # pairs × features above which loading numba for the scan pays
+OTHER_ORDER_COST = 4  # how much slower a tree is where the distance is not Euclidean
 # A Euclidean distance from dot products keeps about 12 digits while the points lie within this
 # many times that distance of the origin.
 DOT_PRODUCT_RANGE = 100
@@ -30,8 +36,16 @@ class Index:
 
         Where a distance is above `bound`, it and its position may be anything above it.
         """
-        wide = self.points.shape[1] > TREE_FEATURES
-        if wide and self.order == 2 and len(queries) * len(self.points) > 100_000:
+        points, features = self.points.shape
+        pairs = len(queries) * points
+        cost = 1 if self.order == 2 else OTHER_ORDER_COST
+        suits_scan = pairs * features * cost > SCAN_WORK
+        suits_scan &= points < cost * TREE_POINTS * 2**features
+        if self.order == 2 and features > SCAN_FEATURES and bound == np.inf:
+            suits_scan = False
+        if suits_scan:
+            return _nearest_first(*self._scan.nearest(queries, count, self._above(bound)))
+        if self.order == 2 and features > TREE_FEATURES and pairs > 100_000:
             return self._by_dot_products(queries, count)
         return self._by_tree(queries, count, bound)
 
@@ -40,15 +54,21 @@ class Index:
             queries,
             count,
             p=self.order,
-            # SciPy's bound is exclusive, and is compared after being raised to the order.
-            distance_upper_bound=max(bound * (1 + 1e-12), 1e-300 ** (1 / self._power)),
+            distance_upper_bound=self._above(bound),
             workers=THREADS if len(queries) * count > 20_000 else 1,
         )
         return distances.reshape(-1, count), positions.reshape(-1, count)
 
-    @property
-    def _power(self) -> float:
-        return self.order if np.isfinite(self.order) else 1
+    def _above(self, bound: float) -> float:
+        """A search's bound is exclusive, and is compared after being raised to the order."""
+        power = self.order if np.isfinite(self.order) else 1
+        return float(max(bound * (1 + 1e-12), 1e-300 ** (1 / power)))
+
+    @cached_property
+    def _scan(self) -> Any:
+        from reportgen.geometry.scan import Scan
+
+        return Scan(self.points, self.order, self.tree.indices)
 
     @cached_property
     def _centred(self) -> tuple[Floats, Any]:
@@ -65,12 +85,15 @@ class Index:
         for block in blocks(len(queries), count * queries.shape[1]):
             gaps = self.points[positions[block]] - queries[block, None]
             distances[block] = np.sqrt(np.einsum("ijk,ijk->ij", gaps, gaps))
-        ranks = np.argsort(distances, axis=1, kind="stable")
-        distances = np.take_along_axis(distances, ranks, axis=1)
-        positions = np.take_along_axis(positions, ranks, axis=1)
+        distances, positions = _nearest_first(distances, positions)
         doubtful = np.linalg.norm(queries - centre, axis=1) > DOT_PRODUCT_RANGE * distances[:, -1]
         if doubtful.any():
             distances[doubtful], positions[doubtful] = self._by_tree(
                 queries[doubtful], count, np.inf
             )
         return distances, positions
+
+
+def _nearest_first(distances: Floats, positions: Ints) -> tuple[Floats, Ints]:
+    ranks = np.argsort(distances, axis=1, kind="stable")
+    return np.take_along_axis(distances, ranks, 1), np.take_along_axis(positions, ranks, 1)

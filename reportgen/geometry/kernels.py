@@ -22,7 +22,8 @@ if sys.platform == "win32":
 from numba import njit, uint64
 
 
-def _compiled(function: Callable[..., None]) -> Any:
+def compiled(function: Callable[..., Any]) -> Any:
+    """The function as machine code, which runs without the GIL and is kept for later runs."""
     options: dict[str, Any] = {"nogil": True, "fastmath": {"reassoc", "contract", "nsz", "nnan"}}
     try:
         return njit(cache=True, **options)(function)
@@ -30,7 +31,7 @@ def _compiled(function: Callable[..., None]) -> Any:
         return njit(**options)(function)
 
 
-@_compiled
+@compiled
 def euclidean_sums(
     rows: Floats, columns: Floats, edges: Ints, by_tile: Floats, by_column: Floats, partial: Floats
 ) -> None:
@@ -58,7 +59,7 @@ def euclidean_sums(
             by_tile[i, tile] = total
 
 
-@_compiled
+@compiled
 def ground_sums(
     rows: Floats, columns: Floats, edges: Ints, by_tile: Floats, by_column: Floats, partial: Floats
 ) -> None:
@@ -87,7 +88,7 @@ def ground_sums(
             by_tile[i, tile] = total
 
 
-@_compiled
+@compiled
 def minkowski_sums(
     rows: Floats,
     columns: Floats,

@@ -192,6 +192,7 @@ def test_an_error_value_that_stands_for_a_gap(tmp_path):
 @pytest.fixture(params=["library", "bounded memory"])
 def route(request, monkeypatch):
     if request.param == "bounded memory":
+        monkeypatch.setattr(fitting, "LIBRARY_ROWS", 0)
         monkeypatch.setattr(fitting, "NEIGHBOUR_BUDGET", -1e9)
         monkeypatch.setattr(tree, "SCIPY_ROWS", 0)
         monkeypatch.setattr(bundling, "MATRIX_ROWS", 0)

@@ -40,6 +40,7 @@ def test_the_folder_is_in_metres_and_verifies(result):
 @pytest.mark.parametrize("is_large", [False, True])
 def test_the_script_gives_the_same_result(is_large, result, tmp_path, monkeypatch):
     if is_large:
+        monkeypatch.setattr(fitting, "LIBRARY_ROWS", 0)
         monkeypatch.setattr(fitting, "NEIGHBOUR_BUDGET", 0)
         monkeypatch.setattr(bundle, "MATRIX_ROWS", 0)
         result = run(places_file(tmp_path, DEGREES), tmp_path, *OPTIONS)

@@ -22,10 +22,10 @@ from tests.places.towns import (
 WORLD = np.random.default_rng(0).uniform([-180, -90], [180, 90], (700, 2))
 
 
-@pytest.mark.parametrize("budget", [fitting.NEIGHBOUR_BUDGET, 0])
+@pytest.mark.parametrize("rows", [fitting.LIBRARY_ROWS, 0])
 @pytest.mark.parametrize("centre", CENTRES.values(), ids=CENTRES)
-def test_labels_are_those_of_the_haversine_formula(centre, budget, monkeypatch):
-    monkeypatch.setattr(fitting, "NEIGHBOUR_BUDGET", budget)
+def test_labels_are_those_of_the_haversine_formula(centre, rows, monkeypatch):
+    monkeypatch.setattr(fitting, "LIBRARY_ROWS", rows)
     degrees = town(centre, scattered=300)
     for eps in (40.0, 200.0, 450.0):
         labels = Dbscan(eps=eps).fit(prepare_places(degrees), 0).labels

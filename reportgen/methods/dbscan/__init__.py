@@ -74,17 +74,21 @@ class Dbscan(Method["DbscanFit", "DbscanEvidence"]):
         return scores
 
     def script_values(self, space: Space, clustering: Clustering[DbscanFit]) -> dict[str, Any]:
+        import numpy as np
+
         from reportgen.geometry.distance import working_shift
         from reportgen.geometry.sphere import chord_of
-        from reportgen.methods.dbscan.fitting import suits_brute_force
+        from reportgen.methods.dbscan.fitting import suits_brute_force, suits_library
 
+        radius, shift = clustering.details.radius, working_shift(space.points, space.order)
+        with np.errstate(over="ignore"):
+            working = np.ldexp(space.points, shift), space.order, float(np.ldexp(radius, shift))
         return {
             # For places, the script computes the chord of eps, and adds this.
-            "widening": clustering.details.radius - chord_of(clustering.details.eps),
-            "shift": working_shift(space.points, space.order),
-            "by_brute_force": suits_brute_force(
-                space.points, space.order, clustering.details.radius
-            ),
+            "widening": radius - chord_of(clustering.details.eps),
+            "shift": shift,
+            "by_library": suits_library(*working),
+            "by_brute_force": suits_brute_force(space.points, space.order, radius),
         }
 
     def sample_columns(self, clustering: Clustering[DbscanFit]) -> dict[str, Ints]:

@@ -1,4 +1,4 @@
-"""The reported fit: scikit-learn's wherever its neighbour lists fit the budget."""
+"""The reported fit: scikit-learn's on a small table, and from the table of neighbours otherwise."""
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from reportgen.methods.dbscan.links import reaches_two_labels
 from reportgen.methods.dbscan.workspace import Workspace
 from reportgen.results import NOISE, Clustering, Flags, Floats, Ints, Space
 
+# Above this, scikit-learn's search takes longer than the one that the diagnostics need anyway.
+LIBRARY_ROWS = 5_000
 NEIGHBOUR_BUDGET = 25_000_000  # entries in scikit-learn's lists, of 8 bytes each
 
 
@@ -36,8 +38,8 @@ def fit(
     workspace.check_resolves(eps)
 
     points, order, radius = workspace.points, space.order, workspace.radius(eps)
-    fits_budget = not searched and _list_entries(points, order, radius) <= NEIGHBOUR_BUDGET
-    labels, is_core = (_by_scikit_learn if fits_budget else _by_table)(workspace, radius)
+    by_library = rows <= LIBRARY_ROWS and not searched
+    labels, is_core = (_by_scikit_learn if by_library else _by_table)(workspace, radius)
 
     is_border = ~is_core & (labels != NOISE)
     is_shared = np.zeros(rows, bool)
@@ -50,7 +52,7 @@ def fit(
         radius=widened(eps, space),
         is_core=is_core,
         is_shared=is_shared,
-        computed_by="scikit-learn" if fits_budget else "reportgen",
+        computed_by="scikit-learn" if by_library else "reportgen",
         choice=choice,
         workspace=workspace,
     )
@@ -69,18 +71,18 @@ def auto_min_samples(rows: int, features: int) -> int:
     return min(2 * features, rows)
 
 
-def _list_entries(points: Floats, order: float, radius: float) -> float:
-    """The total size of all neighbourhoods, or a bound; estimated from the pairs of a sample."""
+def suits_library(points: Floats, order: float, radius: float) -> bool:
+    """Whether scikit-learn's neighbour lists fit the budget, going by the pairs of a sample."""
     rows = len(points)
     if rows**2 <= NEIGHBOUR_BUDGET:
-        return rows**2
+        return True
     size = min(rows, max(500, rows // 100), 5_000)
     sample = points[np.random.default_rng(0).choice(rows, size, replace=False)]
     close = sum(
         int(np.count_nonzero(pairwise(sample[block], sample, order) <= radius))
         for block in blocks(size, size)
     )
-    return rows + (close - size) / (size * (size - 1)) * rows * (rows - 1)
+    return rows + (close - size) / (size * (size - 1)) * rows * (rows - 1) <= NEIGHBOUR_BUDGET
 
 
 def suits_brute_force(points: Floats, order: float, radius: float) -> bool:

@@ -1,8 +1,10 @@
 """HDBSCAN, which needs no eps. The eps rule refers to it, and so does the comparison of methods."""
 
 from reportgen.geometry.distance import metric_arguments, pairwise
-from reportgen.geometry.index import TREE_FEATURES
 from reportgen.results import Floats, Ints
+
+# scikit-learn's two routes break ties differently, so another value would change stored results.
+TREE_FEATURES = 15
 
 
 def hdbscan(points: Floats, order: float, least_size: int, min_samples: int) -> Ints:

@@ -7,5 +7,5 @@ from reportgen.methods.dbscan import fitting
 def route(request, monkeypatch):
     """Runs a test by each route to the fit."""
     if request.param == "reportgen":
-        monkeypatch.setattr(fitting, "NEIGHBOUR_BUDGET", 0)
+        monkeypatch.setattr(fitting, "LIBRARY_ROWS", 0)
     return request.param

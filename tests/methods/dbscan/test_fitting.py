@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from sklearn.datasets import load_iris, make_blobs
 
 from reportgen.errors import Refusal
+from reportgen.geometry import index
 from reportgen.methods.dbscan import fitting, workspace
 from tests.methods.dbscan.cases import METRICS, Run, clumps, distances, options, reference, tables
 
@@ -94,7 +95,7 @@ def test_a_shared_border_point_is_reported_in_either_order(route):
 def test_the_bounded_route_gives_scikit_learns_labels(narrow, values, options):
     entries = 0 if narrow else workspace.LEAST_ENTRIES
     with (
-        patch.object(fitting, "NEIGHBOUR_BUDGET", 0),
+        patch.object(fitting, "LIBRARY_ROWS", 0),
         patch.multiple(workspace, LEAST_ENTRIES=entries, ENTRIES_PER_ROW=0, LINKING_WIDTH=2),
     ):
         run = Run(values, **options)
@@ -104,6 +105,16 @@ def test_the_bounded_route_gives_scikit_learns_labels(narrow, values, options):
     assert (run.details.is_core == core).all()
     reach = distances(values, run.space.order) <= run.details.radius
     assert run.details.is_shared.tolist() == [len(set(labels[row & core])) > 1 for row in reach]
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_the_compiled_scan_gives_scikit_learns_labels(metric, monkeypatch):
+    monkeypatch.setattr(fitting, "LIBRARY_ROWS", 0)
+    monkeypatch.setattr(index, "SCAN_WORK", 0)
+    values = clumps(0, rows=900, features=7, decimals=1)
+    for eps in (0.3, 1.0, 2.5):
+        run = Run(values, eps=eps, min_samples=6, **metric)
+        assert (run.labels == reference(values, run.space.order, eps, 6)[0]).all()
 
 
 @pytest.mark.parametrize(("normalization", "eps"), [("none", 0.2), ("minmax", 0.5)])
