@@ -13,11 +13,13 @@ from reportgen.outputs.figures import canvas
 from reportgen.outputs.figures.canvas import CM, Entry
 from reportgen.outputs.figures.lettering import width_of
 from reportgen.outputs.figures.names import name_columns
-from reportgen.outputs.figures.palette import DARK_GREY, DASHED, INK, Look, ink_on, looks_of
+from reportgen.outputs.figures.palette import DARK_GREY, DASHED, INK, PAPER, Look, looks_of
 from reportgen.outputs.figures.specs import LEGEND_CLUSTERS, Dendrogram
 
 PLOT_HEIGHT = 5.8 * CM
-BAND_SHARE, BAND_TYPE = 0.06, 7.0  # the band's height, as a share of the tree's, and its type size
+BAND_SHARE, BAND_TYPE = 0.08, 7.0  # the band's height, as a share of the tree's, and its type size
+# Thin figures are lost on a strong colour, in white or in black, so they stand on a white plate.
+PLATE = {"boxstyle": "round,pad=0.1,rounding_size=0.3", "facecolor": PAPER, "linewidth": 0}
 MIXED = -1  # in place of the label of a branch that spans several clusters
 
 
@@ -116,5 +118,5 @@ def _draw_band(plot: Axes, spec: Dendrogram, crown: Crown, looks: Mapping[int, L
         colour, number = looks[label].colour, str(spec.clusters.numbers[label])
         plot.bar(middle, bottom, leaves - 0.8 / pitch, color=colour)
         if width_of(number, BAND_TYPE) < leaves * pitch - 0.5:
-            ink = ink_on(colour)
-            plot.text(middle, bottom / 2, number, size=BAND_TYPE, c=ink, ha="center", va="center")
+            text = plot.text(middle, bottom / 2, number, size=BAND_TYPE, bbox=PLATE)
+            text.set(ha="center", va="center")
