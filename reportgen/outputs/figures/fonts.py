@@ -1,6 +1,7 @@
 """Chooses the fonts: the bundled ones, and an installed one for a character that they lack."""
 
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import matplotlib
@@ -12,13 +13,17 @@ from matplotlib.font_manager import FontEntry, fontManager, get_font
 def choose_fonts(lang: str, characters: set[str]) -> tuple[list[str], set[str]]:
     """The font families in which to set these characters, and those that no font has."""
     files, lacking = _bundled(lang), set()
+    needed = {files[0]}  # for the numbers on the axes
     for character in sorted(characters):
-        file = next((file for file in [*files, *_installed()] if _has(file, character)), None)
+        file = next((file for file in chain(files, _installed()) if _has(file, character)), None)
         if file is None:
             lacking.add(character)
-        elif file not in files:
+            continue
+        needed.add(file)
+        if file not in files:
             files.append(file)
-    return [_register(file) for file in files], lacking
+    # matplotlib looks up every family each time that it measures a text.
+    return [_register(file) for file in files if file in needed], lacking
 
 
 def _bundled(lang: str) -> list[Path]:

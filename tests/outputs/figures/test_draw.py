@@ -207,6 +207,16 @@ def test_a_character_that_no_font_has_is_reported_if_it_is_shown(tmp_path):
     assert draw(hidden, tmp_path / "b.png", "en") == ""
 
 
+def test_only_the_fonts_that_a_figure_needs_are_named():
+    assert [len(fonts.choose_fonts("zh-CN", set(text))[0]) for text in ("", "a", "a图")] == [
+        1,
+        1,
+        2,
+    ]
+    latin = fonts._bundled("en")[0]
+    assert all(fonts._has(latin, mark) for mark in "…−×°")  # the drawing code adds these itself
+
+
 def test_an_installed_font_gives_what_the_bundled_ones_lack(monkeypatch):
     latin = fonts._bundled("en")[0].with_name("cmr10.ttf")
     monkeypatch.setattr(fonts, "_bundled", lambda lang: [latin])
