@@ -62,3 +62,10 @@ def test_help_loads_no_heavy_library():
         "print({'numpy', 'jinja2', 'lxml'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script]).split()[-1] == b"set()"
+
+
+def test_a_run_does_not_load_pandas(tmp_path):
+    command = [sys.executable, "-X", "importtime", "-m", "reportgen", "run", BLOBS, "--to", "html"]
+    command += ["--engine", "pandoc", "--out", tmp_path]
+    imports = subprocess.run(command, capture_output=True, check=True).stderr
+    assert b"sklearn.cluster" in imports and b"pandas.core" not in imports

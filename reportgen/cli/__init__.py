@@ -169,6 +169,17 @@ def _interrupt_again(ignored: "sys.UnraisableHookArgs") -> None:
         sys.__unraisablehook__(ignored)
 
 
+class _WithoutUnusedLibraries:
+    """An import finder. scikit-learn loads these wherever it finds them, and works without them.
+
+    No command uses them, and loading them would take a tenth of a small run.
+    """
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name in ("pandas", "rich"):
+            raise ModuleNotFoundError(f"the command line does not load {name}", name=name)
+
+
 def launch() -> None:
     """The program itself: `main`, in a process that is ours to set up."""
     # A pipe on Windows has the system's code page, which cannot hold every name. A script needs
@@ -183,6 +194,7 @@ def launch() -> None:
     # Importing the libraries makes very many lasting objects. Searching them for cycles, over
     # and over and again at exit, would take a tenth of a small run.
     gc.set_threshold(100_000)
+    sys.meta_path.insert(0, _WithoutUnusedLibraries())
     try:
         main(prog_name="reportgen", windows_expand_args=False)
     finally:
