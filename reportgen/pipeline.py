@@ -6,20 +6,21 @@ which can also cancel it. A preview is `read`, then `fit` with `brief`.
 
 import shutil
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reportgen.analysis import analyse
 from reportgen.chapter.compose import Chapter, check_wording, presentation
-from reportgen.chapter.retry import try_again
+from reportgen.chapter.retry import Retry, try_again
 from reportgen.chapter.sheets import diagnostic_sheets, labels_sheet, result_sheets, summary_sheet
 from reportgen.chapter.terminal import summary_messages
 from reportgen.config import STORED_PATHS, Settings, stored_form, write_config
 from reportgen.data import read_dataset
 from reportgen.document.engines import render
 from reportgen.document.project import check_inputs, write_project
+from reportgen.geometry.distance import THREADS
 from reportgen.messages import Message
 from reportgen.outputs.bundle import write_bundle
 from reportgen.outputs.figures import FigureWorker
@@ -28,7 +29,7 @@ from reportgen.outputs.gis import write_gis
 from reportgen.outputs.inputs import StoredInput, store_input
 from reportgen.outputs.manifest import write_manifest
 from reportgen.outputs.workbook import write_workbook
-from reportgen.progress import Monitor, announce, carried, stop_if_cancelled, watching
+from reportgen.progress import Monitor, announce, beside, stop_if_cancelled, watching
 from reportgen.results import Analysis, Dataset, Ints, Table
 from reportgen.revise.lineage import Earlier, Revision, revise
 from reportgen.revise.summary import comparison_messages
@@ -97,7 +98,7 @@ def write(
     monitor: Monitor | None = None,
 ) -> Result:
     """Writes the result folder: whole, or not at all."""
-    with watching(monitor), FigureWorker(settings.writing.lang) as figures:
+    with watching(monitor), _figure_worker(settings) as figures:
         _check_writing(settings)
         return _write(analysis, settings, earlier, figures)
 
@@ -109,13 +110,19 @@ def run(
     monitor: Monitor | None = None,
 ) -> Result:
     """All three. What writing needs is checked first, and starts up beside the fit."""
-    with watching(monitor), FigureWorker(settings.writing.lang) as figures:
+    with watching(monitor), _figure_worker(settings) as figures:
         _check_writing(settings)
         if earlier and earlier.gave_the_data:
             dataset = earlier.result.read(settings)
         else:
             dataset = read(data, settings)
         return _write(fit(dataset, settings), settings, earlier, figures)
+
+
+def _figure_worker(settings: Settings) -> FigureWorker:
+    """A brief report has too few figures for a second process, and no report enough for a third."""
+    processes = 1 if settings.examining.brief else min(2, THREADS)
+    return FigureWorker(settings.writing.lang, processes)
 
 
 def _check_writing(settings: Settings) -> None:
@@ -135,15 +142,15 @@ def _write(
     dataset = analysis.dataset
     settings = replace(settings, method=analysis.method)  # the one that `--method auto` picked
     revision = revise(analysis, settings, earlier)
-    retry = try_again(analysis, settings.examining.seed)
 
     _announce(dataset, Message("stage.writing"))
     title, script = presentation(settings).file_names(settings)
-    with new_folder(settings.writing.out, title, settings.method.name) as folder:
+    # After a failure, the drawing must stop before the folder can be removed.
+    with new_folder(settings.writing.out, title, settings.method.name) as folder, closing(figures):
         stored = _store_input(folder.path, dataset, settings, earlier)
         shown = replace(analysis, dataset=replace(dataset, raw=stored.dataset.raw))
         chapter = Chapter.of(shown, revision.settings, revision.snapshot.numbers)
-        manifest = _fill(folder, chapter, revision, stored, figures, script)
+        manifest, retry = _fill(folder, chapter, revision, stored, figures, script)
         stop_if_cancelled()
     messages = summary_messages(chapter, folder.finished, manifest["files"])
     if revision.note:
@@ -172,8 +179,8 @@ def _fill(
     stored: StoredInput,
     figures: FigureWorker,
     script: str,
-) -> dict[str, Any]:
-    """Writes every file of the folder, and returns its manifest."""
+) -> tuple[dict[str, Any], Retry | None]:
+    """Writes every file of the folder. Returns its manifest, and any command worth trying next."""
     c, root, note = chapter.context, folder.path, revision.note
     settings, writing = c.settings, c.settings.writing
     charts = {name: folder.figure(name) for name in chapter.figures}
@@ -191,11 +198,11 @@ def _fill(
 
     def render_all() -> dict[str, str]:
         figures.wait()
+        figures.close()  # leaves their memory to the engines
         return render(root, documents)
 
     # The figures and documents are other processes' work, so they go on beside the workbooks.
-    with ThreadPoolExecutor(1) as pool:
-        rendered = pool.submit(carried(render_all))
+    with beside(render_all) as rendered:
         write_workbook(root / folder.workbook, result_sheets(c, chapter.method, charts))
         if c.full:
             write_workbook(root / folder.diagnostics, diagnostic_sheets(c, chapter.parts))
@@ -209,9 +216,10 @@ def _fill(
             script_name=script,
             workbook_name=folder.workbook,
         )
-        engine_versions = rendered.result()
+        retry = try_again(c.analysis, settings.examining.seed)
+    engine_versions = rendered.result()
     _store_settings(root, settings)
-    return write_manifest(
+    manifest = write_manifest(
         root,
         settings=stored_form(settings),
         metrics=c.metrics,
@@ -226,6 +234,7 @@ def _fill(
         encoding=stored.dataset.source.encoding,
         trimming=stored.trimming and asdict(stored.trimming),
     )
+    return manifest, retry
 
 
 def _store_settings(root: Path, settings: Settings) -> None:

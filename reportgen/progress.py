@@ -7,11 +7,12 @@ threads never share one. Work that is handed to a thread pool goes through `carr
 
 import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from threading import Event
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from reportgen.errors import Cancelled
 from reportgen.messages import Message
@@ -19,6 +20,7 @@ from reportgen.messages import Message
 log = logging.getLogger("reportgen")
 
 QUIET_SECONDS = 2.0
+POLL_SECONDS = 0.1  # how often a thread that waits looks whether the job is cancelled
 
 Arguments = ParamSpec("Arguments")
 Outcome = TypeVar("Outcome")
@@ -88,6 +90,31 @@ def carried(work: Callable[Arguments, Outcome]) -> Callable[Arguments, Outcome]:
             return work(*args, **kwargs)
 
     return watched
+
+
+@contextmanager
+def beside(work: Callable[[], Outcome]) -> Iterator[Future[Outcome]]:
+    """Does `work` in another thread, and waits for it at the block's end.
+
+    If the block fails or is interrupted, the work is cancelled. The caller's monitor is not.
+    """
+    own = Monitor()
+    own.notice = _current().notice  # type: ignore[method-assign]
+    own.progress = _current().progress  # type: ignore[method-assign]
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            with watching(own):
+                job = pool.submit(carried(work))
+            yield job
+            wait_for([job])
+        finally:
+            own.cancel()
+
+
+def wait_for(jobs: Collection[Future[Any]]) -> None:
+    """Returns when all are done. Unlike a plain wait, it heeds `cancel`, and Ctrl-C on Windows."""
+    while wait(jobs, timeout=POLL_SECONDS).not_done:
+        stop_if_cancelled()
 
 
 def stop_if_cancelled() -> None:

@@ -9,11 +9,10 @@ from pathlib import Path
 
 from reportgen.errors import Refusal, ReportgenError, reason
 from reportgen.messages import Message
-from reportgen.progress import stop_if_cancelled
+from reportgen.progress import POLL_SECONDS, stop_if_cancelled
 
 Versions = dict[str, str]
 
-POLL_SECONDS = 0.1
 QUOTED_LINES = 10
 
 # The filters report on standard error, in lines that begin like this.

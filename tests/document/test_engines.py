@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
+import reportgen
 from reportgen.document.conventions import usual_words
 from reportgen.document.engines import render, render_docx
 from reportgen.document.project import check_inputs
@@ -27,6 +28,7 @@ from tests.document.chapters import (
     select,
 )
 from tests.document.conftest import ALL
+from tests.support import BLOBS
 
 
 def main_text(folder, file="report.html"):
@@ -182,6 +184,30 @@ def test_cancelling_ends_the_engine_and_its_children(tmp_path, stand_in, caplog)
             job.result()
     assert has_ended(child)
     assert not caplog.records and not (tmp_path / "result" / "report.html").exists()
+
+
+@pytest.mark.parametrize("failure", [KeyboardInterrupt, MemoryError])
+def test_a_failure_beside_the_engine_ends_it(tmp_path, stand_in, monkeypatch, failure):
+    started, engines = tmp_path / "started", []
+    stand_in(
+        f"import os, time; os.makedirs({str(started)!r} + f'/{{os.getpid()}}'); time.sleep(120); "
+        f"os.mkdir({str(tmp_path / 'ran to its end')!r})"
+    )
+
+    def fail(*_, **__):
+        deadline = time.monotonic() + 60
+        while not any(started.glob("*")) and time.monotonic() < deadline:
+            time.sleep(0.02)
+        engines.append(psutil.Process(int(next(started.iterdir()).name)))
+        raise failure
+
+    monkeypatch.setattr("reportgen.pipeline.write_bundle", fail)
+    monitor = Monitor()
+    with pytest.raises(failure):
+        reportgen.run(BLOBS, brief=True, to="html", out=tmp_path / "out", monitor=monitor)
+    assert has_ended(engines[0])
+    assert not (tmp_path / "ran to its end").exists() and not (tmp_path / "out").exists()
+    assert not monitor.cancelled.is_set()  # the caller may use it again
 
 
 def has_ended(process):

@@ -1,6 +1,7 @@
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -35,7 +36,7 @@ def test_the_child_draws_the_same_bytes_whatever_is_in_the_users_folder(tmp_path
     monkeypatch.setenv("PYTHONPATH", ".")
     monkeypatch.setenv("MPLBACKEND", "no such backend")
     specs = [LARGE, dendrogram([0, 1, 5], 2), heatmap(2, 2), sorted_curve([0.1, 0.2])]
-    with FigureWorker("zh-TW") as worker:
+    with FigureWorker("zh-TW", processes=2) as worker:
         for number, spec in enumerate(specs):
             worker.draw(spec, Path(f"图 {number}.png"))
         worker.wait()
@@ -85,6 +86,22 @@ def test_queueing_does_not_wait_and_leaving_ends_the_child(tmp_path):
             worker.draw(LARGE, tmp_path / "a.png")
     assert not child.is_running()
     assert not (tmp_path / "a.png").exists()
+
+
+def test_the_second_child_draws_while_the_first_is_busy(tmp_path):
+    before = set(psutil.Process().children())
+    with FigureWorker("en", processes=2) as worker:
+        children = set(psutil.Process().children()) - before
+        worker.draw(heatmap(1, 1), tmp_path / "first.png")
+        worker.wait()
+        next(iter(children)).suspend()
+        for name in "abc":
+            worker.draw(heatmap(1, 1), tmp_path / f"{name}.png")
+        deadline = time.monotonic() + 60
+        while len(list(tmp_path.glob("?.png"))) < 2 and time.monotonic() < deadline:
+            time.sleep(0.02)
+    assert len(list(tmp_path.glob("?.png"))) >= 2
+    assert not any(child.is_running() for child in children)
 
 
 def test_a_child_that_dies_is_reported(tmp_path):
