@@ -89,8 +89,8 @@ class Draft:
     def undo(self) -> None:
         """Takes back the last change in how the table is read."""
         if self.history:
-            self._listener.cancel()
             self.settings = replace(self.history.pop(), writing=self.settings.writing)
+            self._listener.cancel()
 
     def replace_data(self, file: Path) -> None:
         """Takes a corrected file, and keeps the settings that still suit it."""
@@ -116,7 +116,7 @@ class Draft:
 
     def preview(self) -> Preview:
         """Raises the `Refusal` of the table or of the method, if there is one."""
-        with self._working():
+        with self.working():
             settings, earlier = self.settings, self.earlier
             if earlier and not earlier.gave_the_data and not earlier.result.folder.is_dir():
                 self.earlier = None  # the user has thrown that result away
@@ -133,7 +133,7 @@ class Draft:
             return follow_names(self._names, compare(self._named, preview.snapshot))[0]
 
     def name_cluster(self, label: int, name: str) -> None:
-        with self._working():
+        with self.working():
             preview = self.preview()
             names = {**self.names(preview), label: name}
             named = with_options(preview.settings, {"cluster_names": names})
@@ -155,19 +155,21 @@ class Draft:
             self.file = stored.input_path
         return result
 
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """Gives the block the draft's fits to itself, until it ends or a change cancels it."""
+        with self._lock:
+            if self._listener.cancelled.is_set():
+                self._listener = Listener()
+            with watching(self._listener):
+                yield
+
     def _adopt(self, settings: Settings) -> None:
         before, self.settings = self.settings, settings
         if settings.reading != before.reading:
             self.history.append(before)
         if replace(settings, writing=before.writing) != before:
             self._listener.cancel()
-
-    @contextmanager
-    def _working(self) -> Iterator[None]:
-        with self._lock:
-            self._listener = Listener()
-            with watching(self._listener):
-                yield
 
     def _read(self, settings: Settings) -> ReadTable:
         read_with = (self.file, settings.reading, settings.writing.lang)

@@ -85,7 +85,7 @@ def test_coordinates_become_places_and_features_again(page, tmp_path):
 def test_a_histogram_and_its_skewness(page, tmp_path):
     table = page.get(f"{page.open(write_table(tmp_path / 'a.csv', [0.5] * 9 + [20.5]))}/table")
     column = table["columns"][1]
-    assert column["histogram"] == [9, *[0] * 18, 1]
+    assert column["histogram"] == [9, *[0] * 8, 1]
     assert column["skewness"] == pytest.approx(10**0.5)  # √n, for one outlier among equal values
     assert column["isSkewed"]
 

@@ -22,7 +22,11 @@ LISTED_CLUSTERS = 100
 
 def preview_view(draft: Draft, lang: str, has_map: str | None) -> View:
     """`has_map` is the key of the map that the page holds, which is then not sent again."""
-    preview = draft.preview()
+    with draft.working():
+        return _view(draft, draft.preview(), lang, has_map)
+
+
+def _view(draft: Draft, preview: Preview, lang: str, has_map: str | None) -> View:
     analysis, previewer = preview.analysis, preview.previewer
     labels = analysis.clustering.labels
     rows = sample_rows(len(labels), DRAWN_ROWS, previewer.seed)
@@ -88,6 +92,9 @@ def _map(analysis: Analysis, rows: Ints, lang: str) -> View:
         "axes": axes,
         "ids": [dataset.ids[row] for row in rows.tolist()],
         "onGround": dataset.are_coordinates,
+        # Two features in their own units have no common scale.
+        "isToScale": points.shape[1] > 1
+        and (dataset.are_coordinates or points is not dataset.values),
     }
 
 

@@ -41,6 +41,7 @@ def remark(message: Message, lang: str) -> View:
     if message.mend and not any(set(message.mend) >= set(each) for each in offers):
         offers.insert(0, message.mend)
     gist, _, more = sentence("common.sentence_gap", lang).join(filter(None, texts)).partition("\n")
+    offers.sort(key=lambda offer: not set(offer) <= set(message.mend))  # the suggested one first
     buttons = [button(offer, lang) for offer in dict.fromkeys(offers)]
     return {
         "key": message.key,

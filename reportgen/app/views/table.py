@@ -24,7 +24,7 @@ MOST_COLUMNS = 300
 MOST_CELLS = 10_000
 LONGEST_CELL = 80
 PROFILED_ROWS = 20_000  # of a column that the reader has not turned into numbers
-BINS = 20
+BINS = 20  # or half as many, where there are under five values to each
 LEVELS = 4
 
 
@@ -105,8 +105,9 @@ def _distribution(values: Floats) -> View:
         places = np.nan_to_num((values - least) / (most - least), nan=0.5)
         skew = float(np.nan_to_num(skewness(values[:, None])[0]))
         is_skewed = bool(skewed_columns(values[:, None]))
+    bins = BINS if len(values) >= 5 * BINS else BINS // 2
     return {
-        "histogram": np.histogram(places, BINS, (0, 1))[0].tolist(),
+        "histogram": np.histogram(places, bins, (0, 1))[0].tolist(),
         "least": least,
         "most": most,
         "skewness": skew,

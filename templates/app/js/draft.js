@@ -61,7 +61,9 @@ export class Draft {
     } catch (error) {
       failure = error;
     }
-    if (turn === this.#asked && !failure?.cancelled) show(view, failure);
+    if (turn !== this.#asked) return;
+    if (failure?.cancelled) await this.view(name, show); // by a change in another tab
+    else show(view, failure);
   }
 
   /** Changes reach the server in the order that they were made. */

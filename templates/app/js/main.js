@@ -74,9 +74,9 @@ async function chooseLanguage(lang) {
   document.getElementById("language").focus();
 }
 
-window.addEventListener("hashchange", route);
 window.addEventListener("keydown", (event) => {
   if (event.key === "Escape") clearAlert();
 });
 await loadWords();
+window.addEventListener("hashchange", route);
 await route();

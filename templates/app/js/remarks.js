@@ -17,8 +17,9 @@ function remarkItem(kind, { text, more, buttons, cells }, onMend, onLocate) {
   if (onLocate && cells.length) {
     actions.push(h("button.small.plain", { onclick: () => onLocate(cells[0]) }, t("locate")));
   }
+  const asksForChoice = kind === "notice" && buttons.length > 0;
   return h(
-    `li.remark.${kind}`,
+    `li.remark.${asksForChoice ? "advice" : kind}`,
     h("p", text),
     more.length > 0 && h("details", h("summary", t("details")), more.map((line) => h("p", line))),
     actions.length > 0 && h(".actions", actions),

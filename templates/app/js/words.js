@@ -17,11 +17,12 @@ export function number(value) {
   const size = Math.abs(value);
   if (size >= 1e12 || (size > 0 && size < 1e-4)) return minus(value.toExponential(2));
   const digits = size >= 1000 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 4 };
-  return minus(value.toLocaleString("en", { ...digits, useGrouping: size >= 10000 })); // not a year
+  const mayBeYear = Number.isInteger(value) && value >= 1900 && value <= 2100;
+  return minus(value.toLocaleString("en", { ...digits, useGrouping: !mayBeYear }));
 }
 
 export function decimals(value, count) {
-  return minus(value.toFixed(count));
+  return minus(value.toFixed(count).replace(/^-(?=[0.]+$)/, ""));
 }
 
 export function percent(share) {
@@ -43,8 +44,15 @@ export function colourOf(clusterNumber) {
   return form.colours[(clusterNumber - 1) % form.colours.length];
 }
 
-export function clusterTitle(clusterNumber) {
-  return clusterNumber === 0 ? t("noise") : t("cluster", { number: clusterNumber });
+export function clusterTitle(clusterNumber, onGround) {
+  if (clusterNumber === 0) return t("noise");
+  if (onGround) return t("hot_spot", { number: clusterNumber });
+  return t("cluster", { number: clusterNumber });
+}
+
+/** Sentences in a row. Chinese puts no space between them. */
+export function paragraph(sentences) {
+  return sentences.join(form.lang === "en" ? " " : "");
 }
 
 /** "150 samples · 3 clusters", from a result's metrics. */

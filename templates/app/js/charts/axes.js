@@ -47,7 +47,7 @@ export function gridLines(y, values) {
 export function cutLine(y, label) {
   return [
     svg("line.cut", { x1: LEFT, x2: RIGHT, y1: y, y2: y }),
-    svg("text.cut", { x: LEFT + 4, y: Math.max(y - 5, 10) }, label),
+    svg("text.cut", { x: (LEFT + RIGHT) / 2, y: Math.max(y - 5, 10), "text-anchor": "middle" }, label),
   ];
 }
 

@@ -54,7 +54,9 @@ export class Scatter {
     const across = [MARGIN.left, width - MARGIN.right];
     const up = [height - MARGIN.bottom, MARGIN.top];
     let ranges = [paddedRange(xs), paddedRange(ys)];
-    if (this.#map.onGround) ranges = trueToScale(ranges, (across[1] - across[0]) / (up[0] - up[1]));
+    if (this.#map.isToScale) {
+      ranges = trueToScale(ranges, (across[1] - across[0]) / (up[0] - up[1]), this.#map.onGround);
+    }
     const [x, y] = [scale(ranges[0], across), scale(ranges[1], up)];
     drawAxes(pen, { x, y, across, up, ranges, axes });
     this.#places = xs.map((value, row) => [x(value), y(ys[row])]);
@@ -76,7 +78,7 @@ export class Scatter {
     this.#tip.hidden = row < 0;
     if (row < 0) return;
     const [x, y] = this.#places[row];
-    const text = h("p", h("b", this.#map.ids[row]), clusterTitle(this.#numbers[row]));
+    const text = h("p", h("b", this.#map.ids[row]), clusterTitle(this.#numbers[row], this.#map.onGround));
     this.#tip.replaceChildren(text);
     this.#tip.classList.toggle("leftward", x > this.element.clientWidth / 2);
     Object.assign(this.#tip.style, { left: `${x}px`, top: `${y}px` });
@@ -89,13 +91,13 @@ function paddedRange(values) {
   return [low - padding, high + padding];
 }
 
-/** Widens a range of longitude or of latitude, so that a kilometre is as long either way. */
-function trueToScale([lon, lat], aspect) {
+/** Widens one of the ranges, so that a distance is as long across as it is up. */
+function trueToScale([xs, ys], aspect, onGround) {
   const middle = ([low, high]) => (low + high) / 2;
   const around = (range, span) => [middle(range) - span / 2, middle(range) + span / 2];
-  const shrink = Math.cos((middle(lat) * Math.PI) / 180);
-  const height = Math.max(lat[1] - lat[0], ((lon[1] - lon[0]) * shrink) / aspect);
-  return [around(lon, (height * aspect) / shrink), around(lat, height)];
+  const shrink = onGround ? Math.cos((middle(ys) * Math.PI) / 180) : 1; // of a degree of longitude
+  const height = Math.max(ys[1] - ys[0], ((xs[1] - xs[0]) * shrink) / aspect);
+  return [around(xs, (height * aspect) / shrink), around(ys, height)];
 }
 
 function drawAxes(pen, { x, y, across, up, ranges, axes }) {
@@ -148,7 +150,7 @@ function drawNames(pen, places, ids, width) {
   const isFree = ({ left, right, y }) =>
     left > MARGIN.left &&
     right < width &&
-    taken.every((box) => box.right < left || box.left > right || Math.abs(box.y - y) > 11);
+    taken.every((box) => box.right < left || box.left > right || Math.abs(box.y - y) > 12);
   pen.textAlign = "left";
   pen.fillStyle = INK;
   places.forEach(([x, y], row) => {

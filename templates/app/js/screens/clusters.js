@@ -3,10 +3,10 @@
 import { h, redraw } from "../dom.js";
 import { bottomBar, nextButton, tableLink } from "../frame.js";
 import { attempt, failurePanel } from "../remarks.js";
-import { clusterTitle, colourOf, decimals, number, percent, t } from "../words.js";
+import { clusterTitle, colourOf, decimals, number, paragraph, percent, t } from "../words.js";
 
 const FULL_BAR = 2.5; // standard deviations from the overall mean
-const MEMBERS_IN_VIEW = 16;
+const MEMBERS_IN_VIEW = 36;
 
 export function showClusters(screen, draft) {
   return draft.view("clusters", (view, failure) => {
@@ -30,11 +30,11 @@ function lead({ clusters, allClusters, allFeatures, onGround }) {
   if (shown < allFeatures) sentences.push(t("clusters.some_features", { count: shown }));
   const listed = clusters.filter((cluster) => cluster.number > 0).length;
   if (listed < allClusters) sentences.push(t("clusters.some", { listed, all: allClusters }));
-  return sentences.join(" ");
+  return paragraph(sentences);
 }
 
 function card(cluster, { samples, onGround }, draft) {
-  const title = clusterTitle(cluster.number);
+  const title = clusterTitle(cluster.number, onGround);
   const size = `${t("samples", { count: cluster.size })} · ${percent(cluster.size / samples)}`;
   const isNoise = cluster.number === 0;
   return h(
@@ -43,6 +43,7 @@ function card(cluster, { samples, onGround }, draft) {
     h(".heading", h("h2", h("span.dot"), title), h("small", size)),
     isNoise ? h("small", t("clusters.noise")) : nameBox(cluster, title, draft),
     !(isNoise && onGround) && h("table.profile", cluster.features.map(onGround ? coordinateRow : featureRow)),
+    cluster.described.length > 0 && h("p.described", cluster.described.map(description)),
     members(cluster),
   );
 }
@@ -73,6 +74,11 @@ function featureRow({ name, mean, overall, deviation }) {
 
 function coordinateRow({ name, mean }) {
   return h("tr", h("th", { scope: "row" }, name), h("td", decimals(mean, 4)));
+}
+
+function description({ name, level, share, mean }) {
+  if (level === undefined) return h("small", t("clusters.average", { name, mean: number(mean) }));
+  return h("small", t("clusters.commonest", { name, level, share: percent(share) }));
 }
 
 function members({ members: ids, size }) {

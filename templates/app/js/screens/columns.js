@@ -9,6 +9,7 @@ import { problemList, roleSelect, showReading, undoButton } from "./reading.js";
 
 // The notices that are about roles. The others belong to the first step.
 const ON_ROLES = ["data.notice.categories", "data.notice.coordinates", "data.notice.numeric_ids"];
+const FEW_FEATURES = 6;
 const EXPLAINED_ROLES = ["feature", "id_column", "describe", "group", "period", "lon"];
 
 export function showColumns(screen, draft) {
@@ -18,7 +19,7 @@ export function showColumns(screen, draft) {
       ".split",
       h(
         "section.card.pane",
-        h(".toolbar", h("h1", t("columns.title")), undoButton(draft, act)),
+        h(".toolbar", h("h1", t("columns.title")), clearButton(table, draft, act), undoButton(draft, act)),
         h(".scrolls", { id: "columns" }, table.hasRoles && columnList(table.columns, draft, act)),
       ),
       h(
@@ -31,6 +32,13 @@ export function showColumns(screen, draft) {
       ),
     );
   });
+}
+
+/** For a wide table, of which only a few columns are wanted. */
+function clearButton({ columns }, draft, act) {
+  const mends = columns.filter(({ role }) => role === "feature").map(({ handle }) => ["exclude", handle]);
+  const onclick = () => act(() => draft.mend(mends));
+  return mends.length > FEW_FEATURES && h("button.small", { id: "clear", onclick }, t("columns.clear"));
 }
 
 function columnList(columns, draft, act) {

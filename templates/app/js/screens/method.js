@@ -83,7 +83,10 @@ class MethodScreen {
     let options = { method };
     if (isRecommended) options = { method: "auto" };
     else if (method === "dbscan") options.eps = "auto";
-    return this.#act(() => this.draft.change(options));
+    return this.#act(async () => {
+      await this.draft.change(options);
+      this.#drawControls(); // a tree may take a while to grow
+    });
   }
 
   #drawControls() {
@@ -156,9 +159,9 @@ function measures({ metrics }) {
   return h("dl.measures", tiles);
 }
 
-function legend({ clusters, numbers, metrics }) {
+function legend({ clusters, numbers, metrics, onGround }) {
   const entries = clusters.map(({ number, size, name }) =>
-    h("li", h("span.dot", { "--colour": colourOf(number) }), name ?? clusterTitle(number), h("b", size)),
+    h("li", h("span.dot", { "--colour": colourOf(number) }), name ?? clusterTitle(number, onGround), h("b", size)),
   );
   const all = metrics.n_samples.value;
   return [

@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { fileButton } from "../drop.js";
 import { field, select } from "../fields.js";
 import { remarkList } from "../remarks.js";
-import { form, t } from "../words.js";
+import { form, paragraph, t } from "../words.js";
 import { problemList, showReading, undoButton } from "./reading.js";
 
 export function showTable(screen, draft) {
@@ -89,7 +89,7 @@ function extent({ rows, columns, allRows, allColumns }) {
   if (rows.length < allRows || columns.length < allColumns) {
     notes.push(t("table.shown", { rows: rows.length, columns: columns.length }));
   }
-  return h("small.caption", notes.join(" "));
+  return h("small.caption", paragraph(notes));
 }
 
 function locate(cell) {
