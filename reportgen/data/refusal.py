@@ -60,6 +60,12 @@ def refusal_of(
     return Refusal(*found, heading=heading, notes=notes, options=None if problems else options)
 
 
+def listed_in(refusal: Refusal, problems: Sequence[Message]) -> list[Message]:
+    """The problems that the refusal lists too. It leaves out one that another's mend removes."""
+    listed = set(map(_identity, refusal.problems))
+    return [problem for problem in problems if _identity(problem) in listed]
+
+
 def mended(reading: Reading, options: Sequence[Mend]) -> Reading:
     """`reading` with these options added, as if they had been typed after the others."""
     for name, value in options:

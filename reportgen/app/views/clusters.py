@@ -8,7 +8,7 @@ from reportgen.app.draft import Draft
 from reportgen.app.views import View
 from reportgen.app.views.preview import cluster_list
 
-SHOWN_FEATURES = 8  # of more, each cluster shows those in which it stands out most
+SHOWN_FEATURES = 10  # of more, each cluster shows those in which it stands out most
 LISTED_MEMBERS = 300
 
 

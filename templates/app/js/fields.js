@@ -28,7 +28,15 @@ export function select(attributes, choices, chosen, set) {
   const options = choices.map(([value, name]) =>
     h("option", { value, selected: value === chosen }, name),
   );
-  return h("select", { ...attributes, onchange: (event) => set(event.target.value) }, options);
+  const onchange = (event) => set(event.target.value);
+  return h("select", { ...attributes, onchange, onkeydown: openOnArrow }, options);
+}
+
+/** On Windows an arrow key would choose, and so act on, every option on the way. */
+function openOnArrow(event) {
+  if (!["ArrowUp", "ArrowDown"].includes(event.key) || !event.target.showPicker) return;
+  event.preventDefault();
+  event.target.showPicker();
 }
 
 function hintOf({ hint, help }) {

@@ -6,7 +6,7 @@ import { attempt, failurePanel } from "../remarks.js";
 import { clusterTitle, colourOf, decimals, number, paragraph, percent, t } from "../words.js";
 
 const FULL_BAR = 2.5; // standard deviations from the overall mean
-const MEMBERS_IN_VIEW = 36;
+const FEW_SAMPLES = 100; // in so small a table, the members are in plain view
 
 export function showClusters(screen, draft) {
   return draft.view("clusters", (view, failure) => {
@@ -44,7 +44,7 @@ function card(cluster, { samples, onGround }, draft) {
     isNoise ? h("small", t("clusters.noise")) : nameBox(cluster, title, draft),
     !(isNoise && onGround) && h("table.profile", cluster.features.map(onGround ? coordinateRow : featureRow)),
     cluster.described.length > 0 && h("p.described", cluster.described.map(description)),
-    members(cluster),
+    members(cluster, samples),
   );
 }
 
@@ -81,9 +81,9 @@ function description({ name, level, share, mean }) {
   return h("small", t("clusters.commonest", { name, level, share: percent(share) }));
 }
 
-function members({ members: ids, size }) {
+function members({ members: ids, size }, samples) {
   const list = (some) => h("p.members", some.map((id) => h("span", id)));
-  if (size <= MEMBERS_IN_VIEW) return list(ids);
+  if (samples <= FEW_SAMPLES) return list(ids);
   return h(
     "details",
     h("summary", t("clusters.members", { count: size })),

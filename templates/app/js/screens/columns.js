@@ -43,10 +43,11 @@ function clearButton({ columns }, draft, act) {
 
 function columnList(columns, draft, act) {
   const headings = ["name", "role", "distribution", "skewness"];
+  const filled = columns.filter(({ role, allLevels }) => role !== "exclude" || allLevels !== 0);
   return h(
     "table.columns",
     h("thead", h("tr", headings.map((name) => h("th", t(`columns.heading.${name}`))))),
-    h("tbody", columns.map((column) => columnRow(column, columns, draft, act))),
+    h("tbody", filled.map((column) => columnRow(column, columns, draft, act))),
   );
 }
 
@@ -62,7 +63,7 @@ function columnRow(column, columns, draft, act) {
       name === letter ? h("i", t("table.unnamed")) : name,
       blanks > 0 && h("small", t("columns.blanks", { count: blanks })),
     ),
-    h("td", roleSelect(column, draft, act)),
+    h("td", roleSelect(column, columns, draft, act)),
     h("td", column.histogram ? distribution(column) : levelList(column)),
     h("td", column.histogram && skew(column, columns, draft, act)),
   );

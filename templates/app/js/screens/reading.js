@@ -50,7 +50,7 @@ export function undoButton(draft, act) {
   return h("button.small", { id: "undo", disabled: !draft.canUndo, onclick }, t("undo"));
 }
 
-export function roleSelect(column, draft, act) {
+export function roleSelect(column, columns, draft, act) {
   const roles = column.role === "where" ? ["where", ...form.roles] : form.roles;
   const attributes = {
     id: `role-${column.letter}`,
@@ -58,7 +58,12 @@ export function roleSelect(column, draft, act) {
     "aria-label": t("columns.role_of", { name: column.name }),
   };
   const choices = roles.map((role) => [role, t(`role.${role}`)]);
-  return select(attributes, choices, column.role, (role) =>
-    act(() => draft.mend([[role, column.handle]])),
-  );
+  function choose(role) {
+    const mends = [[role, column.handle]];
+    // The column that had the IDs is not to become a feature by the way.
+    const ids = columns.find((each) => each.role === "id_column");
+    if (role === "id_column" && ids) mends.push(["exclude", ids.handle]);
+    act(() => draft.mend(mends));
+  }
+  return select(attributes, choices, column.role, choose);
 }

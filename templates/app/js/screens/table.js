@@ -50,10 +50,10 @@ function grid({ columns, rows, problems }) {
   const marks = new Map(problems.flatMap(({ cells, text }) => cells.map((cell) => [cell, text])));
   const markedColumns = new Set([...marks.keys()].map((cell) => cell.replace(/\d+/, "")));
 
-  function heading({ letter, name, role }) {
+  function heading({ letter, name, role, histogram }) {
     return h(
       markedColumns.has(letter) ? "th.marked" : "th",
-      { id: `cell-${letter}`, scope: "col", title: name, "data-role": role },
+      { id: `cell-${letter}`, scope: "col", title: name, "data-role": role, "data-numbers": Boolean(histogram) },
       h("small", letter, role && h("span.badge", t(`role.${role}`))),
       name === letter ? h("i", t("table.unnamed")) : name,
     );
