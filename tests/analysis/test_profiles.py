@@ -1,8 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import f_oneway
 
-from reportgen.analysis.profiles import describe
+from reportgen.analysis.profiles import describe, f_ratios
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -58,3 +59,10 @@ def test_equal_values_have_no_spread_at_all():
 
 def test_an_effect_size_needs_two_clusters():
     assert describe(np.array([[1.0], [2], [9]]), np.array([0, 0, -1])).eta_squared is None
+
+
+def test_f_is_that_of_a_one_way_anova_without_the_noise():
+    values = np.random.default_rng(0).normal(size=(40, 3))
+    labels = np.repeat([0, 1, 2, -1], 10)
+    expected = f_oneway(*(values[labels == label] for label in range(3))).statistic
+    assert f_ratios(describe(values, labels)) == pytest.approx(expected)

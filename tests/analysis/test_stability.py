@@ -57,3 +57,15 @@ def test_the_seed_decides_the_draws():
     resampler = Resampler(np.arange(20), 5, lambda _: np.zeros(20, int))
     first, again, other = (bootstrap(labels, resampler, seed).jaccard[0] for seed in (1, 1, 2))
     assert first == again != other
+
+
+def test_a_cluster_near_the_bound_gets_more_resamples():
+    labels, calls = np.repeat([0, 1], 20), iter(range(10_000))
+
+    def lost_one_time_in_four(_):
+        return labels if next(calls) % 4 else np.full(40, -1)
+
+    found = bootstrap(labels, Resampler(np.arange(40), 100, lost_one_time_in_four), seed=0)
+    assert (found.resamples, found.jaccard.tolist()) == (500, [0.75, 0.75])
+    assert found.standard_error == pytest.approx([(0.75 * 0.25 / 500) ** 0.5] * 2)
+    assert bootstrap(labels, Resampler(np.arange(40), 100, lambda _: labels), 0).resamples == 100

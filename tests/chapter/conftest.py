@@ -13,12 +13,14 @@ def chapter(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tables")
 
     @cache
-    def context(name):
+    def context(name, full):
         data, options = table_of(name, folder)
+        if full:
+            options = {**options, "brief": False}
         return chapter_of(data, **options).context
 
-    def written(name, lang="en", **changes):
-        c = context(name)
+    def written(name, lang="en", full=False, **changes):
+        c = context(name, full)
         return Chapter.of(c.analysis, c.settings.with_writing(lang=lang, **changes))
 
     return written

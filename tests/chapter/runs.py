@@ -4,7 +4,17 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.support import BLOBS, FIVE_POINTS, IRIS, RINGS, SMALL, UNIFORM, WIDE, write_table
+from tests.support import (
+    BLOBS,
+    FIVE_POINTS,
+    IRIS,
+    RINGS,
+    SMALL,
+    UNIFORM,
+    WIDE,
+    markdown_of,
+    write_table,
+)
 
 RAW = {"normalization": "none"}
 TREE = {"method": "hierarchical"}
@@ -16,6 +26,10 @@ RATINGS = (_random.normal(3.5, 1, (300, 1)) + _random.normal(0, 0.6, (300, 3))).
 LATTICE = np.repeat(np.indices((10, 10)).reshape(2, -1).T, 6, axis=0) + _random.normal(
     0, 0.02, (600, 2)
 )
+CLOUD = _random.normal(size=(200, 1)) + _random.normal(0, 0.5, (200, 4))  # one population
+OUTLYING = np.vstack([CLOUD[:59], [30, 30, 30, 30]])
+WITH_DUMMY = np.column_stack([_random.normal(size=(200, 2)), _random.integers(0, 2, 200)])
+TWO_OF_15 = np.concatenate([np.linspace(-1.5, 1.5, 15), np.linspace(4.5, 7.5, 15)])
 
 RUNS = {
     "blobs": (BLOBS, {"eps": 0.3, "min_samples": 10}),
@@ -44,9 +58,30 @@ RUNS = {
     "tree_tie": ([0, 1, 10, 11], {**TREE, "clusters": 3, **RAW}),
     "tree_height": ([0, 2, 7, 9], {**TREE, "height": 9, "linkage": "complete", **RAW}),
     "tree_two": ([0, 1], {**TREE, "clusters": 2}),
+    "tree_one": (SMALL, {**TREE, "clusters": 1}),
+    "tree_brief": (OUTLYING, {**TREE, "linkage": "single", "clusters": 2, "brief": True}),
+    "tree_outlier": (OUTLYING, {**TREE, "clusters": 2, "linkage": "average"}),
+    "tree_cloud": (CLOUD, {**TREE, "clusters": 3}),
+    "tree_dummy": (WITH_DUMMY, {**TREE, "clusters": 2}),
+    "tree_small_groups": (TWO_OF_15, {**TREE, "clusters": 2}),
+    "tree_overcut": (BLOBS, {**TREE, "clusters": 4}),
 }
 
 
 def table_of(name, folder):
     data, options = RUNS[name]
     return data if isinstance(data, Path) else write_table(folder / f"{name}.csv", data), options
+
+
+def said(chapter):
+    """The keys of the sentences in a chapter's text."""
+    phrases, keys = chapter.context.phrases, set()
+    sentence = phrases.sentence
+
+    def recorded(slot, key, *rest):
+        keys.add(key)
+        return sentence(slot, key, *rest)
+
+    phrases.sentence = recorded
+    markdown_of(chapter)
+    return keys

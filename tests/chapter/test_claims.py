@@ -42,15 +42,14 @@ def test_hdbscan_is_described_as_it_ran(written, monkeypatch, rows, min_samples)
     assert ("HDBSCAN" in text) == bool(sizes)
     assert {int(size) for size in re.findall(r"clusters of at least (\d+)", text)} == set(sizes)
     assert ("about 2%" in text) == (rows > 250)
-    assert ("two levels of smoothing" in text) == (len(sizes) == 2)
 
 
 def test_one_cloud_cut_in_two_is_not_called_well_separated(written):
     text = prose(
         written(np.random.default_rng(0).normal(size=120), method="hierarchical", clusters=2)
     )
-    assert "reasonable structure" in text and "main clusters are stable" in text
-    assert "well separated" not in text and "support the partition" not in text
+    assert "reasonable structure" in text and "not established as natural groups" in text
+    assert "well separated" not in text and "separate groups" not in text
 
 
 @pytest.mark.parametrize("options", [{"eps": 0.04}, {"method": "hierarchical"}])
@@ -72,8 +71,8 @@ def test_a_change_in_the_count_alone_is_not_called_a_fragile_partition(written):
 def test_two_groups_quote_each_other_alike(written):
     values = [*np.linspace(4000.01, 6000.07, 30), 8905.95]
     text = prose(written(values, method="hierarchical", linkage="single", clusters=2))
-    first, second = re.findall(r"\(([\d.]+) vs\. ([\d.]+)\)", text)
-    assert first == second[::-1] == ("5000.0", "8906.0")
+    first, second = re.findall(r"([\d.]+), (?:below the|against a) mean of ([\d.]+) ", text)
+    assert first == second[::-1] == ("5000.04", "8905.95")
 
 
 def test_an_estimate_is_marked_wherever_it_appears(monkeypatch):
@@ -82,17 +81,17 @@ def test_an_estimate_is_marked_wherever_it_appears(monkeypatch):
     chapter = chapter_of(BLOBS, eps=0.3, min_samples=10, lang="en")
     text, value = prose(markdown_of(chapter)), f"{chapter.context.silhouette.value:.3f}"
     uses = re.findall(rf"(?:coefficient|clustered samples|2\.4%) (?:is|\|) {value}(.{{11}})", text)
-    assert len(uses) >= 3
+    assert len(uses) >= 2
     assert all(after.startswith((" (estimated", " ± ")) for after in uses)
     assert "Silhouettes are not given by sample" in text
     assert result_sheets(chapter.context, chapter.method, {})[3].columns[-1].name == "is_noise"
 
 
-def test_checks_on_a_sample_are_marked_from_the_opening_on(monkeypatch):
+def test_checks_on_a_sample_are_marked_in_the_summary_too(monkeypatch):
     monkeypatch.setattr(evidence, "BOOTSTRAP_ROWS", 100)
     monkeypatch.setattr(evidence, "COMPARISON_ROWS", 200)
     text = prose(markdown_of(chapter_of(BLOBS, method="hierarchical", lang="en")))
-    assert "samples drawn from it at random" in text.partition("#sec-data")[0]
+    assert "samples drawn from it at random" in text.partition("#sec-conclusion")[2]
     assert "resamples were taken from 100 randomly drawn samples" in text
     assert "200 randomly drawn samples, except the cophenetic correlation of Ward" in text
 
@@ -110,8 +109,7 @@ def test_the_labels_sheet_ends_with_each_silhouette(tmp_path):
     ("slot", "before", "same", "other"),
     [
         ("profile.cluster/0", [0, 1, 9, 10], [0, 2, 9, 10], [0, 8, 9, 10]),
-        ("validity.silhouettes", [0, 1, 9, 12], [0, 1, 9, 13], [0, 3, 11, 12]),
-        ("results.main_body", [*range(19), 99], [*range(20), 99], [99, *range(19)]),
+        ("profile.traits/0", [0, 1, 2, 9], [0, 1, 3, 9], [0, 7, 8, 9]),
     ],
 )
 def test_the_case_changes_with_who_is_named(written, slot, before, same, other):

@@ -4,10 +4,11 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from reportgen.chapter.compose import Chapter
 from reportgen.chapter.sheets import diagnostic_sheets, result_sheets
 from reportgen.messages import LANGUAGES
 from reportgen.settings import Layout
-from tests.chapter.runs import RUNS
+from tests.chapter.runs import RUNS, said
 from tests.support import chapter_of, markdown_of, prose, write_table
 
 
@@ -19,6 +20,9 @@ def assert_sound(markdown):
     assert max(slots.values()) == 1, slots.most_common(1)
     assert not re.findall(r'\[(|—|nan|None)\]\{\.val|\bnan\b|\binf\b|"\}\}', markdown)
     assert not re.findall(r"(?m)^##.*\n\n## ", markdown), "a section is empty"
+    assert not re.findall(
+        r"簇|软件默认|研究者设定| vs\.|Cluster 0|第0|[(（][)）]|\?\?", prose(markdown)
+    )
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
@@ -49,55 +53,47 @@ def test_odd_little_tables_give_a_sound_chapter(tmp_path, seed):
 
 
 @pytest.mark.parametrize(
-    ("name", "said", "unsaid"),
+    ("name", "keys", "absent"),
     [
+        ("blobs", "summary.conclusion.distinct dbscan.noise.usual dbscan.separable.plain", ""),
         (
-            "blobs",
-            ["3 dense clusters", "679 core points", "2.4% is within", "0.664", "Both lines"],
-            ["default.\n", "first two features", "estimate"],
+            "brief",
+            "validity.conclusion.brief results.despite_grade.untested",
+            "gaps. validity.boot",
         ),
-        ("brief", ["No sensitivity analysis", "Manhattan"], ["k-distance", "Jaccard", "seed"]),
-        ("iris", ["chosen by a rule", "twice the number", "first two features"], ["by the author"]),
-        ("rings", ["are stable under", "more dispersed"], ["no substantial", "Leaving out"]),
-        ("uniform", ["could not be told apart"], ["well separated", "Both lines"]),
-        ("uniform_auto", ["no clear density structure", "knee"], ["The rule gave"]),
-        (
-            "all_noise",
-            ["no dense cluster", "As no cluster formed", "the software’s default"],
-            ["Circles", "Jaccard", "Cluster 0"],
-        ),
-        ("much_noise", ["many scattered, low-density samples"], ["failed"]),
-        (
-            "one_cluster",
-            ["as there is only one", "order $q$ is 3", "for Euclidean distance only"],
-            ["grey crosses"],
-        ),
-        ("five_points", ["3 core points and 1 border point.", "only feature"], ["two features"]),
-        ("singletons", ["Every cluster has a single sample", "too fine"], ["Kaufman"]),
-        ("shared", ["1 lies within reach of more than one", "fewer members than"], []),
-        ("traps", ["“x1” looks like a row number", "highly correlated", "“x1” alone"], []),
-        ("wide", ["only the 15 largest are described", "Of the 24 features"], []),
-        (
-            "ratings",
-            ["follows the discrete values of “x1”"],
-            ["well separated", "evidence supports"],
-        ),
-        ("lattice", ["singled out no radius", "Both lines"], ["no clear density structure"]),
-        ("no_curve", ["default of 0.5 was used", "MinPts fixed"], ["HDBSCAN", "knee"]),
-        ("no_reference", ["too few samples to compare", "knee"], ["HDBSCAN"]),
-        ("tree_few", ["too few distinct samples", "was not tested"], ["Both lines"]),
-        ("tree", ["cuts into 2 to 10", "31 leaves", "square root of twice"], ["top 30"]),
-        ("tree_iris", ["top 30 branches", "set to 3 by the author"], ["scored best"]),
-        ("tree_uniform", ["does not establish natural groups"], ["Both lines"]),
-        ("tree_chain", ["has chained", "Ward’s method needs Euclidean"], []),
-        ("tree_tie", ["falls on a tie"], []),
-        ("tree_height", ["including any at exactly that height", "a merge does fall"], []),
+        ("iris", "dbscan.eps.auto dbscan.min_samples.auto groups.reading.partial", ""),
+        ("rings", "validity.conclusion.distinct results.favours_round gaps.evidence.reach", ""),
+        ("uniform", "summary.conclusion.typology gaps.finding.no_gap", "dbscan.separable"),
+        ("all_noise", "dbscan.noise.all dbscan.eps.default", "profile. gaps. model.silhouette"),
+        ("much_noise", "dbscan.noise.high summary.much_noise", ""),
+        ("one_cluster", "dbscan.silhouette.one_cluster model.order", "gaps. profile."),
+        ("five_points", "dbscan.kinds.both results.scatter.one", ""),
+        ("singletons", "summary.conclusion.fragmented", "results.grade profile."),
+        ("shared", "dbscan.shared.some dbscan.caveat.small_clusters", ""),
+        ("traps", "trap.row_number trap.near_duplicates.one trap.dominant_feature", ""),
+        ("wide", "profile.largest_only note.features.leading", ""),
+        ("ratings", "summary.levels.follow validity.conclusion.levels", "dbscan.separable"),
+        ("no_curve", "dbscan.eps.no_curve", "dbscan.eps_rule"),
+        ("no_reference", "dbscan.eps.too_few", "dbscan.eps_rule"),
+        ("tree", "results.chose_the_count tree.dendrogram.whole", ""),
+        ("tree_iris", "tree.dendrogram.truncated", "results.chose_the_count"),
+        ("tree_few", "gaps.finding.untested validity.conclusion.too_few", "gaps.rule"),
+        ("tree_uniform", "results.despite_grade.no_gap validity.conclusion.typology", ""),
+        ("tree_chain", "tree.chained tree.comparison.without_ward", ""),
+        ("tree_tie", "tree.cut_on_tie", "tree.gap"),
+        ("tree_height", "tree.cut.height tree.cut_on_merge", ""),
+        ("tree_brief", "tree.caveat.chained summary.main_body.all", ""),
+        ("tree_outlier", "summary.conclusion.main_body results.despite_grade.main_body", ""),
+        ("tree_cloud", "validity.conclusion.typology", "results.favours"),
+        ("tree_dummy", "summary.levels.follow summary.conclusion.levels", "gaps.evidence"),
+        ("tree_small_groups", "gaps.evidence.too_few summary.conclusion.too_few", ""),
+        ("tree_overcut", "gaps.finding.sets validity.conclusion.partly_distinct", ""),
     ],
 )
-def test_the_numbers_decide_the_prose(chapter, name, said, unsaid):
-    text = prose(markdown_of(chapter(name)))
-    assert [words for words in said if words not in text] == []
-    assert [words for words in unsaid if words in text] == []
+def test_the_numbers_decide_the_prose(chapter, name, keys, absent):
+    found = said(chapter(name))
+    assert set(keys.split()) - found == set()
+    assert [key for key in found if absent and key.startswith(tuple(absent.split()))] == []
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
@@ -105,7 +101,9 @@ def test_the_numbers_decide_the_prose(chapter, name, said, unsaid):
 def test_a_tree_has_no_word_of_noise_or_core_points(chapter, name, lang):
     written = chapter(name, lang)
     c = written.context
-    tables = result_sheets(c, written.method, {}) + diagnostic_sheets(c, written.parts)
+    tables = result_sheets(c, written.method, {})
+    if c.full:
+        tables += diagnostic_sheets(c, written.parts)
     cells = [[column.name, *map(str, column.values)] for t in tables for column in t.columns]
     text = prose(markdown_of(written)) + str(cells)
     assert not re.findall(r"(?i)noise|\bcore\b|dbscan|噪声|雜訊|核心", text)
@@ -115,10 +113,10 @@ def test_the_method_paragraph_keeps_the_order_and_terms_of_the_template(chapter)
     terms = (
         "DBSCAN 密度聚类分析 首列之外的全部数值特征 标准化 邻域半径 最小样本数 控制参数 -邻域 "
         "核心点、边界点与噪声点 密度可达 同一聚类 记为噪声点 聚类标签 核心点标记 噪声比例 轮廓系数 "
-        "聚类结构与异常分布 sklearn.cluster.DBSCAN"
+        "聚类结构与异常分布"
     )
-    method = prose(markdown_of(chapter("blobs", "zh-CN"))).partition("#sec-method}\n\n")[2]
-    assert re.search(".*".join(map(re.escape, terms.split())), method.partition("\n")[0])
+    method = prose(markdown_of(chapter("blobs", "zh-CN"))).partition("#sec-method}")[2]
+    assert re.search(".*".join(map(re.escape, terms.split())), method.strip().splitlines()[1])
 
 
 def test_only_the_methods_used_are_cited_and_written_out(chapter):
@@ -134,19 +132,57 @@ def test_only_the_methods_used_are_cited_and_written_out(chapter):
     assert r"\sqrt" not in markdown
 
 
-def test_names_reach_the_prose_tables_figures_and_sheets(chapter):
+def test_the_clusters_are_described_in_the_first_half(chapter):
+    text = prose(markdown_of(chapter("tree", "zh-CN")))
+    order = ["data", "method", "parameters", "results", "profiles", "validity", "conclusion"]
+    assert re.findall(r"(?m)^## .*#sec-(\w+)", text) == [*order, "appendix"]
+    assert text.index("#sec-profiles") < len(text) / 2
+    assert "## 本章小结" in text and ".csv" not in text.partition("#sec-appendix")[0]
+
+
+def test_clusters_count_from_one_by_size_everywhere(chapter):
     written = chapter("blobs", cluster_names={1: "West"})
+    assert written.context.sizes.tolist() == [243, 244, 245]
     text = prose(markdown_of(written))
-    assert "Cluster 1 (West) has 244 samples" in text
-    assert "| 1 (West) | 244 |" in text
-    assert written.figures["scatter"].spec.clusters.names[1] == "Cluster 1 (West)"
-    summary = result_sheets(written.context, written.method, {})[4]
-    assert summary.columns[-1].values == [None, None, "West", None]
+    assert "Cluster 1 has 245" in text and "Cluster 2 (West) has 244" in text
+    assert '| Cluster 2{.key key="1"} | West | 244 |' in text
+    clusters = written.figures["scatter"].spec.clusters
+    assert clusters.names == ["Cluster 3", "Cluster 2 (West)", "Cluster 1"]
+    tables = result_sheets(written.context, written.method, {})
+    tables += diagnostic_sheets(written.context, written.parts)
+    for table in tables:
+        columns = {column.name: np.asarray(column.values) for column in table.columns}
+        if "label" in columns:
+            expected = np.array([3, 2, 1, np.nan])[columns["label"]]
+            np.testing.assert_array_equal(columns["cluster"], expected)
+    labels = [column.name for column in tables[3].columns]
+    assert labels[1:4] == ["label", "is_core", "cluster"]
+
+
+def test_given_numbers_replace_those_by_size(chapter):
+    c = chapter("blobs").context
+    markdown = markdown_of(Chapter.of(c.analysis, c.settings, np.array([1, 3, 2])))
+    assert re.findall(r"Cluster (\d) has (\d+)", prose(markdown)) == [
+        ("1", "243"),
+        ("2", "245"),
+        ("3", "244"),
+    ]
+    assert re.findall(r'key="profile.cluster/(\d)"', markdown) == ["0", "1", "2"]
+
+
+def test_the_workbook_lists_the_samples_by_cluster(tmp_path):
+    data = write_table(tmp_path / "t.csv", [50, 0, 10, 1.5, 11, 12])
+    written = chapter_of(data, eps=2, min_samples=2, normalization="none")
+    members = diagnostic_sheets(written.context, written.parts)[1]
+    assert [column.name for column in members.columns] == ["id", "label", "cluster", "x1"]
+    assert members.columns[0].values == ["S2", "S4", "S5", "S1", "S3", "S0"]
+    assert members.columns[3].values.tolist() == [10, 11, 12, 0, 1.5, 50]
 
 
 def test_a_small_table_lists_every_member(chapter):
-    text = prose(markdown_of(chapter("much_noise"))).partition("#sec-profiles")[2]
-    assert sorted(re.findall(r"\bS\d+", text)) == sorted(f"S{i}" for i in range(31))
+    text = prose(markdown_of(chapter("much_noise")))
+    table = text[text.index("#sec-results") : text.index("#tbl-summary")]
+    assert sorted(re.findall(r"\bS\d+", table)) == sorted(f"S{i}" for i in range(31))
 
 
 def test_what_was_dropped_or_filled_is_counted(tmp_path):
@@ -158,6 +194,8 @@ def test_what_was_dropped_or_filled_is_counted(tmp_path):
         return prose(markdown_of(written))
 
     assert "2 samples were removed" in text("drop")
-    assert "3 missing values in 2 samples were replaced by the median" in text("median")
-    assert "1 column of the table: “note”" in text("zero")
+    for strategy in ("median", "mean"):
+        filled = f"For 2 samples, 3 missing values in “a” and “b” were replaced by the {strategy}"
+        assert filled in text(strategy)
+    assert "The column “note” of the table was not used" in text("zero")
     assert "after the first column" not in text("zero")

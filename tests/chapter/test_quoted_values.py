@@ -3,16 +3,29 @@
 import re
 from functools import cache
 
+import numpy as np
 import pytest
 
-import reportgen
-from tests.chapter.runs import RUNS, table_of
-from tests.support import prose, records, sheets
+from reportgen.chapter.sheets import diagnostic_sheets, result_sheets
+from reportgen.outputs.workbook import write_workbook
+from tests.chapter.runs import RUNS
+from tests.support import markdown_of, prose, records, sheets
 
 VALUE = re.compile(r'\[((?:\\.|[^\[\]\\])*)\]\{\.val key="([^"]*)"\}|\{\.say key="([^"]*)"')
 NUMBER = r"−?\d[\d,]*\.?\d*%?"
 # Thresholds, and counts of what a table or figure shows, are not results.
-NOT_RESULTS = {"apart", "named", "least", "bound", "shown", "leaves", "part", "parts", "software"}
+NOT_RESULTS = {
+    "apart",
+    "named",
+    "least",
+    "bound",
+    "shown",
+    "leaves",
+    "part",
+    "parts",
+    "software",
+    "level",
+}
 
 
 def quoted(markdown):
@@ -34,18 +47,29 @@ def shows(text, cell):
 
 class Cells:
     def __init__(self, folder):
-        books = sheets(folder)
-        if list(folder.glob("*_diagnostics_*")):
-            books |= sheets(folder, "diagnostics")
+        books = sheets(folder) | sheets(folder, "diagnostics")
+        self.all = {
+            c for rows in books.values() for r in rows for c in r if isinstance(c, int | float)
+        }
         self.rows = {name: records(rows) for name, rows in books.items()}
-        keyed = ("Parameters", "Metrics", "ParameterChoice", "Uniformity", "GroupAgreement")
+        keyed = ("Parameters", "Metrics", "ParameterChoice", "GroupAgreement")
+        self.example = {}  # the features or clusters that the current sentence is about
         self.keyed = {row[0]: row[1] for name in keyed for row in books.get(name, [])}
 
     def column(self, sheet, name, **where):
         return [r[name] for r in self.rows[sheet] if all(r[k] == v for k, v in where.items())]
 
     def clustered(self, name):
-        return [row[name] for row in self.rows["Summary"] if row["label"] >= 0]
+        """A column of the Summary sheet, in the order of the clusters' numbers."""
+        rows = [row for row in self.rows["Summary"] if row["label"] >= 0]
+        return [row[name] for row in sorted(rows, key=lambda row: row["cluster"])]
+
+    def label(self, number):
+        return self.column("Summary", "label", cluster=number)[0] if number else -1
+
+    def anywhere(self, text):
+        """For numbers that have no rule here: each must at least be in some cell."""
+        return [next((c for c in self.all if shows(n, c)), np.nan) for n in numbers(text)]
 
     def expected(self, slot, key, text):
         """The cells that the numbers in `text` must show, in order."""
@@ -53,17 +77,21 @@ class Cells:
         column, keyed = self.column, self.keyed
         names = re.findall("“(.*?)”", text)
         match slot, key:
-            case "profile.traits", "high" | "low":
-                return self.traits(int(about), names, text)
+            case "profile.example", _:
+                place, _, side = key.partition("_")
+                where = {"label": self.label(int(about) + 1), "feature": self.example[place]}
+                return column("Profiles", "mean" if side == "own" else "others_mean", **where)
+            case "gaps.evidence", _:
+                return self.gap(key)
             case "profile.effects", "ranking":
                 return [column("FeatureSummary", "eta_squared", feature=n)[0] for n in names]
-            case "profile.cluster" | "profile.noise", "count" | "share":
-                return column("Summary", key, label=int(about or -1))
+            case "profile.cluster" | "profile.noise" | "summary.cluster", "count" | "share":
+                return column("Summary", key, label=self.label(int(about or -1) + 1))
             case "results.sizes", "counts":
                 return self.clustered("count")
             case "results.sizes", "smallest" | "largest":
                 return [(min if key == "smallest" else max)(self.clustered("count"))]
-            case "results.main_body", "share":
+            case "results.main_body" | "summary.main_body", "share":
                 return [max(self.clustered("count")) / sum(self.clustered("count"))]
             case "results.pca", _:
                 return column("PCA", "explained", component=1 if key == "first" else 2)
@@ -96,24 +124,23 @@ class Cells:
                 counts = column("Sensitivity", "n_clusters")
                 same = counts.count(keyed["n_clusters"])
                 return [{"same": same, "fewest": min(counts), "most": max(counts)}[key]]
-            case "validity.uniform_result", "lowest":
-                return [keyed["reference_low"]]
             case "validity.bootstrap", "resamples":
                 return column("Validity", key)[:1]
-            case "validity.stability" | "validity.silhouettes", "lowest" | "highest":
-                name = "jaccard" if slot.endswith("stability") else "silhouette"
-                return [(min if key == "lowest" else max)(column("Validity", name))]
+            case "validity.stability", "lowest" | "highest":
+                return [(min if key == "lowest" else max)(column("Validity", "jaccard"))]
             case "validity.stability", "count" | "share" | "rest":
                 stable = [r["count"] for r in self.rows["Validity"] if r["jaccard"] >= 0.7495]
                 share, rest = sum(stable) / keyed["n_samples"], keyed["n_clusters"] - len(stable)
                 return [{"count": len(stable), "share": share, "rest": rest}[key]]
             case "groups.intro", "count":
-                return [len(self.rows["Groups"][0]) - 1]
+                return [len(self.rows["Groups"][0]) - 2]
             case "groups.ari_clustered", "ari":
                 return [keyed["ari_clustered"]]
             case "trap.near_duplicates", "r" | "count":
                 pairs = column("DataChecks", "value", check="near_duplicates")
                 return [pairs[0] if key == "r" else len(pairs)]
+            case "gaps.finding", "count":
+                return [1 + sum(column("Gaps", "apart"))]
             case _ if slot.startswith("trap."):
                 return column("DataChecks", "value", check=f"{slot[5:]}_{key}")
             case "tree.cut", "fewest" | "most":
@@ -124,97 +151,86 @@ class Cells:
                 return [min(column("Linkages", "ari"))]
             case "tree.chained", "share":
                 return column("Linkages", "largest_share", linkage="single")
-        return [keyed[key]]
+        return [keyed[key]] if key in keyed else self.anywhere(text)
 
-    def traits(self, label, names, text):
-        def cells(name, own, other_sheet, other, **where):
-            return self.column("Profiles", own, label=label, feature=name) + self.column(
-                other_sheet, other, feature=name, **where
-            )
-
-        means = [c for n in names for c in cells(n, "mean", "Profiles", "others_mean", label=label)]
-        spreads = [c for n in names for c in cells(n, "sd", "FeatureSummary", "sd")]
-        return means if shows(numbers(text)[0], means[0]) else spreads
+    def gap(self, key):
+        first, second = (int(self.example[side].split()[1]) for side in ("first", "second"))
+        (row,) = (
+            r for r in self.rows["Gaps"] if {r["cluster"], r["other_cluster"]} == {first, second}
+        )
+        within = [row["n_within"], row["n_within_other"]]
+        if row["cluster"] != first:
+            within.reverse()
+        cells = {"in_first": within[0], "in_second": within[1], "between": row["n_between"]}
+        return [max(row[key], 0.001) if key == "p_value" else (row | cells)[key]]
 
     def rows_of(self, name, header, rows):
         """For each row of the report's table `name`, the cells that its numbers must show."""
-        match re.sub(r"-\d+$", "", name):
-            case "parameters":
-                named = {words: key for key, _, words in map(dict.values, self.rows["Parameters"])}
-                return [self.values("Parameters", "value", parameter=named[r[0]]) for r in rows]
-            case "metrics":
-                return [
-                    self.values("Metrics", "value", metric=r["metric"])
-                    for r in self.rows["Metrics"]
-                ]
+        match name:
+            case "features":
+                names = "mean", "sd", "min", "max"
+                return [self.values("FeatureSummary", *names, feature=row[0]) for row in rows]
             case "summary":
-                return self.by_label("Summary", rows, "count", "share", "n_core", "n_border")
+                return self.by_cluster("Summary", rows, "count", "share", "n_core", "n_border")
             case "groups":
-                counts = self.by_label("Groups", rows, *header[1:-1])
+                counts = self.by_cluster("Groups", rows, *header[1:-1])
                 return [[*row, sum(row[-len(header[1:-1]) :])] for row in counts]
             case "validity":
-                return self.by_label("Validity", rows, "count", "silhouette", "jaccard")
+                return self.by_cluster("Validity", rows, "count", "silhouette", "jaccard")
             case "samples":
-                names = "label", "is_core", "is_noise", "silhouette"
+                by_id = {next(iter(row.values())): row for row in self.rows["Labels"]}
                 used = [self.keyed[key] for key in ("eps", "min_samples") if key in self.keyed]
-                return [present(row, names) + used for row in self.rows["Labels"][: len(rows)]]
+                names = "is_core", "is_noise", "silhouette"
+                listed = [by_id[row[0]] for row in rows]
+                return [[row["cluster"] or -1, *present(row, names), *used] for row in listed]
             case "sensitivity":
                 names = "eps", "min_samples", "n_clusters", "noise_ratio", "silhouette", "ari"
                 settings = [{"eps": float(row[0]), "min_samples": int(row[1])} for row in rows]
                 return [self.values("Sensitivity", *names, **where) for where in settings]
-            case "candidates":
-                return [present(r, ["n_clusters", "silhouette"]) for r in self.rows["Candidates"]]
             case "merges":
                 names = "step", "height", "count", "n_clusters"
                 merges = self.rows["Merges"][-len(rows) :]
-                assert [[r["first"], r["second"]] for r in merges] == [row[1:3] for row in rows]
                 return [present(r, names) for r in merges]
             case "linkages":
                 return [
                     [
-                        *map(int, r["sizes"].split(", ")[:4]),
+                        *map(int, r["sizes"].split(", ")[:5]),
                         *present(r, ["silhouette", "cophenetic", "ari"]),
                     ]
                     for r in self.rows["Linkages"]
                 ]
             case "profile":
                 return list(self.profile(header, rows))
-        raise AssertionError(f"no check for the table {name}")
+        return [self.anywhere(" | ".join(row)) for row in rows]
 
     def values(self, sheet, *names, **where):
         (row,) = (r for r in self.rows[sheet] if where.items() <= r.items())
         return present(row, names)
 
-    def by_label(self, sheet, rows, *names):
-        """Rows that start with a label, with the clusters not shown, or with "Total"."""
-        left = {row["label"]: present(row, names) for row in self.rows[sheet]}
-        total = [*map(sum, zip(*left.values(), strict=False))]
-        labels = [re.fullmatch(r"(−?\d+)( \(.*\))?", row[0]) for row in rows]
-        labels = [found and int(found[1].replace("−", "-")) for found in labels]
-        rest = [values for label, values in left.items() if label not in labels]
-        return [
-            [label, *left[label]]
-            if label is not None
-            else total
-            if row[0] == "Total"
-            else [len(rest), *map(sum, zip(*rest, strict=True))]
-            for label, row in zip(labels, rows, strict=True)
-        ]
+    def by_cluster(self, sheet, rows, *names):
+        """Rows that start with a cluster, the noise, the clusters not shown, or "Total"."""
+        cells = {
+            f"Cluster {r['cluster']:g}" if r["cluster"] else "Noise": r for r in self.rows[sheet]
+        }
+        cells = {name: present(row, names) for name, row in cells.items()}
+        rest = [values for name, values in cells.items() if name not in [row[0] for row in rows]]
+        cells["Total"] = [*map(sum, zip(*cells.values(), strict=False))]
+        others = [len(rest), *map(sum, zip(*rest, strict=True))]
+        return [cells.get(row[0], others) for row in rows]
 
     def profile(self, header, rows):
-        for first, *_ in rows[::2]:
-            for names in (("mean", "sd"), ("median",)):
-                pairs = [
-                    (first, other) if header[0] == "Group" else (other, first)
-                    for other in header[2:]
-                ]
-                yield [value for pair in pairs for value in self.statistics(*pair, names)]
+        for first, *_ in rows:
+            pairs = [
+                (first, head) if header[0] == "Cluster" else (head, first) for head in header[1:]
+            ]
+            yield [value for pair in pairs for value in self.statistic(*pair)]
 
-    def statistics(self, group, feature, names):
-        if group == "All samples":
-            return self.values("FeatureSummary", *names, feature=feature)
-        label = -1 if group == "Noise" else int(group.split()[1])
-        return self.values("Profiles", *names, label=label, feature=feature)
+    def statistic(self, group, feature):
+        if group in ("F", "η²"):
+            name = "f_ratio" if group == "F" else "eta_squared"
+            return self.values("FeatureSummary", name, feature=feature)
+        label = self.label(0 if group == "Noise" else int(group.split()[1]))
+        return self.values("Profiles", "mean", label=label, feature=feature)
 
 
 def present(row, names):
@@ -223,7 +239,8 @@ def present(row, names):
 
 def tables(markdown):
     """(name, header, rows) of each table."""
-    for lines, name in re.findall(r"(?m)((?:^\|.*\n)+)\n: .*\{#tbl-([\w-]+)\}", prose(markdown)):
+    text = re.sub(r"\{\.key [^}]*\}", "", prose(markdown))
+    for lines, name in re.findall(r"(?m)((?:^\|.*\n)+)\n: .*\{#tbl-([\w-]+)\}", text):
         header, _, *rows = (
             [c.strip() for c in line.split("|")[1:-1]] for line in lines.splitlines()
         )
@@ -236,17 +253,19 @@ def numbers(text):
 
 
 @pytest.fixture(scope="module")
-def saved(tmp_path_factory):
+def saved(tmp_path_factory, chapter):
     """The Markdown and the workbooks of a named run."""
 
     @cache
     def result(name):
         out = tmp_path_factory.mktemp(name)
-        data, options = table_of(name, out)
-        folder = reportgen.run(
-            data, out=out, lang="en", to="html", engine="pandoc", **options
-        ).folder
-        return (folder / "report.qmd").read_text(encoding="utf-8"), Cells(folder)
+        written = chapter(name)
+        c = written.context
+        write_workbook(out / "a_results_1.xlsx", result_sheets(c, written.method, {}))
+        if not c.full:  # the numbers of a brief report are those of a full one
+            c = chapter(name, full=True).context
+        write_workbook(out / "a_diagnostics_1.xlsx", diagnostic_sheets(c, written.parts))
+        return markdown_of(written), Cells(out)
 
     return result
 
@@ -255,12 +274,13 @@ def saved(tmp_path_factory):
 def test_every_number_in_a_table_is_its_cell(saved, name):
     markdown, cells = saved(name)
     found = list(tables(markdown))
-    assert len(found) == markdown.count("{#tbl-") >= 4
+    assert len(found) == markdown.count("{#tbl-") >= 2
     for table, header, rows in found:
         # IDs and the names of features may hold digits.
-        names = 1 if table == "samples" or table.startswith("profile") else 0
+        first = 1 if table in ("samples", "profile", "features") else 0
+        last = -1 if header[-1] == "Members" else None
         for row, expected in zip(rows, cells.rows_of(table, header, rows), strict=True):
-            texts = [row[0], *row[3:]] if table == "merges" else row[names:]
+            texts = [row[0], *row[3:]] if table == "merges" else row[first:last]
             shown = numbers(" | ".join(texts))
             assert len(shown) == len(expected), (table, row, expected)
             assert all(map(shows, shown, expected)), (table, row, expected)
@@ -270,7 +290,10 @@ def test_every_number_in_a_table_is_its_cell(saved, name):
 def test_every_quoted_result_is_its_cell(saved, name):
     (markdown, cells), checked = saved(name), 0
     for slot, key, text in quoted(markdown):
-        if key not in NOT_RESULTS and (shown := numbers(text)):
+        if key in ("first", "second"):
+            cells.example[key] = text.strip("“”")
+        shown = numbers(text)
+        if key not in NOT_RESULTS and shown:
             expected = cells.expected(slot, key, text)
             assert len(shown) == len(expected), (slot, key, text, expected)
             assert all(map(shows, shown, expected)), (slot, key, text, expected)

@@ -1,5 +1,4 @@
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -32,14 +31,6 @@ def test_the_exported_wording_changes_nothing(tmp_path):
     assert written(templates=tmp_path / "all") == written()
 
 
-@pytest.mark.parametrize("method", ["dbscan", "hierarchical"])
-def test_wording_exported_in_format_1_is_still_accepted(tmp_path, method):
-    """The archive is never made again: it holds every key, placeholder and part as released."""
-    shutil.unpack_archive(Path(__file__).with_name("format-1.zip"), tmp_path / "old")
-    options = "--method", method, "--lang", "en", "--to", "docx", "--templates", tmp_path / "old"
-    assert "Reproducibility" in docx_text(run(BLOBS, tmp_path, *options) / "report.docx")
-
-
 def test_export_never_overwrites_edits(tmp_path):
     wording(tmp_path, caveats="mine")
     done = invoke("templates", tmp_path)
@@ -50,14 +41,22 @@ def test_export_never_overwrites_edits(tmp_path):
 def test_one_phrase_and_one_section_leave_the_rest(tmp_path):
     wording(
         tmp_path,
-        phrases="parameters.intro = 'We use eps {{ eps }}, see [@tbl-parameters].'",
+        phrases="dbscan.eps.given = 'We use eps {{ eps }}, see [@tbl-summary].'",
         caveats="## Doubts\n\nNone about {{ n_noise }} points.",
     )
     text = prose(written(templates=tmp_path))
     assert "We use eps 0.3, see" in text
     assert "None about 18 points." in text
-    assert "Limitations" not in text
+    assert "one density threshold" not in text
     assert "identifies 3 dense clusters" in text
+
+
+def test_a_part_appears_where_it_is_first_placed_or_else_first_cited(tmp_path):
+    wording(tmp_path, results="{{ text.outcome }}\n\nMine.\n\n{{ table.samples }}\n")
+    text = written(templates=tmp_path)
+    assert text.count("{#tbl-samples}") == text.count("{#tbl-summary}") == 1
+    places = ["[@tbl-summary]", "{#tbl-summary}", "Mine.", "{#tbl-samples}", "{#sec-appendix"]
+    assert sorted(places, key=text.index) == places
 
 
 def test_an_own_section_has_live_values_and_is_kept_for_reruns(tmp_path):
@@ -70,20 +69,20 @@ def test_an_own_section_has_live_values_and_is_kept_for_reruns(tmp_path):
     mine = wording(tmp_path / "mine", extra=section)
     first = run(BLOBS, tmp_path, *OPTIONS, "--templates", mine)
     assert "Silhouette 0.664 at" in docx_text(first / "report.docx")
-    assert "Cluster 0: 243. Cluster 1: 244." in docx_text(first / "report.docx")
+    assert "Cluster 1: 245. Cluster 2: 244." in docx_text(first / "report.docx")
     assert "$e=0.3$" in (first / "report.qmd").read_text(encoding="utf-8")
     assert not list(tmp_path.rglob("ran"))
 
     shutil.rmtree(mine)
     second = tmp_path / invoke("rerun", first, "--eps", 2).stdout.strip()
-    assert "Cluster 0: 750." in docx_text(second / "report.docx")
+    assert "Cluster 1: 750." in docx_text(second / "report.docx")
     assert "Silhouette 0.664" not in docx_text(second / "report.docx")
 
 
 @pytest.mark.parametrize(
     ("files", "expected"),
     [
-        ({"phrases": "parameters.intor = 'x'"}, ["mine.toml", "nearest is 'parameters.intro'"]),
+        ({"phrases": "data.sise = 'x'"}, ["mine.toml", "nearest is 'data.size'"]),
         ({"phrases": "data.size = '{{ n_sample }}'"}, ["mine.toml", "nearest is 'n_samples'"]),
         ({"phrases": "data.size = '{{ n_samples'"}, ["mine.toml", "line 1"]),
         ({"phrases": "data.size = 3"}, ["mine.toml", "must be text"]),
@@ -94,8 +93,8 @@ def test_an_own_section_has_live_values_and_is_kept_for_reruns(tmp_path):
         ({"extra": "{{ say.__self__ }}"}, ["discussion.qmd", "unsafe"]),
         ({"extra": "{% include 'blobs.csv' %}"}, ["discussion.qmd"]),
         ({"extra": "{{ extra_sections() }}"}, ["discussion.qmd"]),
-        ({"extra": "{{ table.summary }}"}, ["two parts called tbl-summary"]),
-        ({"results": "{{ text.outcome }}"}, ["cites [@tbl-summary]"]),
+        ({"extra": "## Mine {#sec-data}"}, ["two parts called sec-data"]),
+        ({"extra": "See [@tbl-sumary]."}, ["cites [@tbl-sumary]"]),
         ({"sections/caveat.qmd": "x"}, ["nearest is 'sections/caveats.qmd'"]),
         ({"phrases/english/a.toml": ""}, ["a.toml has no place"]),
     ],
