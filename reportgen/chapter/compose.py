@@ -41,7 +41,7 @@ from reportgen.methods import AnyMethod, Dbscan, Hierarchical, KMeans
 from reportgen.progress import notify
 from reportgen.results import Analysis, Ints
 from reportgen.wording.phrases import Phrases
-from reportgen.wording.placing import PartsByName, with_parts_in_place
+from reportgen.wording.placing import PartsByName, checked, gone_ids, with_parts_in_place
 from reportgen.wording.skeletons import Skeletons
 from reportgen.wording.values import Markdown, keyed
 
@@ -175,6 +175,15 @@ class Chapter:
 
     def markdown(self, figure_paths: Mapping[str, str]) -> str:
         """The body of report.qmd."""
+        body = self._composed(figure_paths)
+        notices = self.context.phrases.drop_overrides_citing(gone_ids(body))
+        if notices:
+            body = self._composed(figure_paths)
+        for notice in notices:
+            notify(notice)
+        return checked(body)
+
+    def _composed(self, figure_paths: Mapping[str, str]) -> str:
         c, parts = self.context, self.parts
         skeletons = _skeletons(self.method, c.settings)
         by_kind = {

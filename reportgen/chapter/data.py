@@ -183,7 +183,7 @@ def reproducibility(c: Context) -> Sentences:
     if unused:
         names = unused.values["names"]
         case = "all" if len(names) <= 8 else "first"
-        yield c.say("data.unused_columns", case, count=len(names), names=c.names(names[:8]))
+        yield c.say("data.unused_columns", case, count=len(names), names=c.names(names, 8))
     empty = c.data_note("empty_columns")
     if empty:
         slot = "panel.empty_columns" if c.data_note("where") else "data.empty_columns"

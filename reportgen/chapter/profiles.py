@@ -94,6 +94,7 @@ def _membership(c: Context, label: int, size: int) -> str:
         count=size,
         share=percent(size / c.n_samples),
         members=listed,
+        examples=listed,  # by another name, so that `refresh` takes no excerpt for the whole
     )
 
 

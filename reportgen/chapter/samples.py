@@ -37,9 +37,10 @@ def sample_rows(c: Context) -> Ints:
 
 @parts.text
 def samples(c: Context) -> Sentences:
-    yield c.say(
-        "results.samples", "whole" if _is_whole(c) else "excerpt", shown=len(sample_rows(c))
-    )
+    if _is_whole(c):
+        yield c.say("results.samples", "whole", shown=c.n_samples)
+    else:
+        yield c.say("results.samples", "excerpt", listed=len(sample_rows(c)))
 
 
 def sample_columns(c: Context) -> dict[str, Sequence[Any]]:

@@ -22,15 +22,13 @@ RENAMED_PHRASES = {
 RENAMED_PLACEHOLDERS = {
     "format.cluster": {"label": "number"},
     "format.named_cluster": {"label": "number"},
+    "tree.merges.last": {"shown": "last"},
 }
 RENAMED_PARTS = {"text.uniformity": "text.separation"}
 # The sections that ended the report are now inside these.
 ENCLOSING_SECTIONS = {"caveats": "conclusion", "reproducibility": "appendix"}
-# What could be cited, and is in no report now.
-GONE_IDS = (
-    *("tbl-parameters", "tbl-metrics", "sec-density", "sec-linkage", "sec-indices", "sec-caveats"),
-    *("eq-core", "eq-border", "eq-noise", "eq-reachability", "eq-noise-ratio"),
-)
+# Their old text told how the clusters are numbered, so an edited copy may now be wrong.
+TO_CHECK = ("tree.method.cut", "dbscan.shared.some")
 NOTHING = "format.nothing"  # the key of an empty phrase
 
 _TAG = re.compile(r"\{\{.*?\}\}|\{%.*?%\}", re.DOTALL)
@@ -59,9 +57,10 @@ def had_phrase(key: str) -> bool:
     return key in released()["digests"]
 
 
-def placeholders_of(key: str) -> list[str]:
-    """Those that the phrase had, besides the live values."""
-    return released()["placeholders"].get(key, "").split()
+def placeholders_used(key: str, source: str) -> set[str]:
+    """Those in `source` that the phrase had in format 1, besides the live values."""
+    words = re.findall(r"\w+", " ".join(_TAG.findall(source)))
+    return set(released()["placeholders"].get(key, "").split()).intersection(words)
 
 
 def migrated_phrase(key: str, source: str) -> tuple[str, str]:

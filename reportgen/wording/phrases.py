@@ -1,6 +1,5 @@
 """The catalogue of whole sentences in one language, with the user's overrides laid over it."""
 
-import re
 import zlib
 from collections.abc import Collection, Iterator, Mapping
 from functools import cache
@@ -34,25 +33,31 @@ class Phrases:
             if gone:
                 self.notices.append(Message("wording.gone.phrases", path=file, names=gone))
 
-    def _take(self, key: str, source: str, file: Path) -> bool:
-        """Takes up one of the user's phrases, unless its sentence has gone."""
-        if format_1.is_unedited_phrase(key, source):
+    def _take(self, old_key: str, source: str, file: Path) -> bool:
+        """Takes up one of the user's phrases, unless its sentence or a value in it has gone."""
+        if format_1.is_unedited_phrase(old_key, source):
             return True
-        new_key, source = format_1.migrated_phrase(key, source)
-        if format_1.had_phrase(key) and not self._still_fits(key, new_key, source):
-            return False
-        self._overrides[new_key] = source, f"{file}: {key}"
+        key, source = format_1.migrated_phrase(old_key, source)
+        if format_1.had_phrase(old_key):
+            if key not in self._built_in:
+                return False
+            offered = sandbox.placeholders(self._built_in[key])
+            if not format_1.placeholders_used(old_key, source) <= offered:
+                return False
+        self._overrides[key] = source, f"{file}: {old_key}"
+        if key in format_1.TO_CHECK and source != self._built_in[key]:
+            self.notices.append(Message("wording.check_numbering", path=file, name=key))
         return True
 
-    def _still_fits(self, old_key: str, key: str, source: str) -> bool:
-        """Whether the phrase is still said, and all that the user's text refers to still exists."""
-        if key not in self._built_in:
-            return False
-        lost = set(format_1.placeholders_of(old_key)) - sandbox.placeholders(self._built_in[key])
-        in_tags = " ".join(re.findall(r"\{[{%].*?[%}]\}", source))
-        if lost.intersection(re.findall(r"\w+", in_tags)):
-            return False
-        return not set(format_1.GONE_IDS).intersection(cited_ids(source))
+    def drop_overrides_citing(self, ids: Collection[str]) -> list[Message]:
+        """Goes back to the built-in phrase for those, and gives a notice for each."""
+        notices = []
+        for key, (source, origin) in list(self._overrides.items()):
+            lacking = [name for name in cited_ids(source) if name in ids]
+            if lacking:
+                del self._overrides[key]
+                notices.append(Message("wording.gone.citing", origin=origin, name=lacking[0]))
+        return notices
 
     def problems(self, live_names: Collection[str]) -> list[Message]:
         """Misspelt keys and placeholders among the overrides."""

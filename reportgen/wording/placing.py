@@ -52,21 +52,34 @@ def with_parts_in_place(
             body = before + found + after.replace(written, "")
     body = re.sub(r"(?m)^#+ +\{#[^}\n]*\}$", "", body)  # a heading whose words have gone
 
-    placed = Counter(placed_ids(body))
-    problems = [Message("wording.placed_twice", name=n) for n, uses in placed.items() if uses > 1]
-    for name in dict.fromkeys(cited_ids(body)):
-        if name in placed:
-            continue
+    for name in _unplaced(body):
         kind, _, rest = name.partition("-")
         part: str = getattr({"tbl": table, "fig": figure}.get(kind), rest.replace("-", "_"), "")
         if part:
             end = (body + "\n\n").index("\n\n", body.index(f"[@{name}]"))
             body = f"{body[:end]}\n\n{part}{body[end:]}"
-        elif name in format_1.released()["ids"]:
-            notify(Message("wording.gone.cited", name=name))
-            body = body.replace(f"[@{name}]", "??")
-        else:
-            problems.append(Message("wording.not_placed", name=name).then(closest(name, placed)))
+    return body
+
+
+def _unplaced(body: str) -> list[str]:
+    placed = placed_ids(body)
+    return [name for name in dict.fromkeys(cited_ids(body)) if name not in placed]
+
+
+def gone_ids(body: str) -> list[str]:
+    """What the report cites and lacks, though reports of format 1 had it."""
+    return [name for name in _unplaced(body) if name in format_1.released()["ids"]]
+
+
+def checked(body: str) -> str:
+    """The report, with ?? for a citation of what has gone. Any other mistake is refused."""
+    for name in gone_ids(body):
+        notify(Message("wording.gone.cited", name=name))
+        body = body.replace(f"[@{name}]", "??")
+    placed = Counter(placed_ids(body))
+    problems = [Message("wording.placed_twice", name=n) for n, uses in placed.items() if uses > 1]
+    for name in _unplaced(body):
+        problems.append(Message("wording.not_placed", name=name).then(closest(name, placed)))
     if problems:
         raise Refusal(*problems)
     return body

@@ -20,6 +20,7 @@ NOT_RESULTS = {
     "least",
     "bound",
     "shown",
+    "listed",
     "leaves",
     "part",
     "parts",
@@ -145,6 +146,8 @@ class Cells:
                 return column("DataChecks", "value", check=f"{slot[5:]}_{key}")
             case "tree.cut", "fewest" | "most":
                 return [(min if key == "fewest" else max)(column("Candidates", "n_clusters"))]
+            case "tree.merges", "last":
+                return [10]
             case "tree.gap", _:
                 return column("Merges", "height", n_clusters=keyed["n_clusters"] - (key == "next"))
             case "tree.agreement", "lowest":

@@ -10,7 +10,7 @@ from reportgen.chapter.compose import Chapter, check_wording
 from reportgen.progress import Monitor, watching
 from reportgen.wording import format_1
 from reportgen.wording.phrases import built_in
-from tests.support import IRIS, chapter_of, markdown_of, prose
+from tests.support import IRIS, chapter_of, keys_of, markdown_of, prose
 
 RUNS = {
     "dbscan": {"eps": 0.6},
@@ -58,7 +58,11 @@ def test_every_edited_phrase_applies_or_is_reported(built, old):
     before = {file: file.read_bytes() for file in old.rglob("*.*")}
     markdown, notices = written(built, old)
     gone = {key for notice in notices for key in notice.values.get("names", ())}
-    assert {"validity.uniform_test", "parameters.intro", "dbscan.model.kinds"} <= gone
+    assert {"validity.uniform_test", "parameters.intro", "results.samples.excerpt"} <= gone
+    citing = [each.values["origin"] for each in notices if each.key == "wording.gone.citing"]
+    is_dbscan = built.context.method.key == "dbscan"
+    assert any(origin.endswith("dbscan.model.kinds") for origin in citing) == is_dbscan
+    assert "wording.check_numbering" in keys_of(notices)
     assert not {"data.size", "profile.cluster.size", "tree.cut_is_optimistic"} & gone
     text = prose(markdown)
     assert "Mine: The clustering uses 150 samples" in text
@@ -101,4 +105,3 @@ def test_a_citation_of_a_table_that_has_gone_is_marked_and_reported(built, tmp_p
 def test_the_migrations_lead_from_released_keys_to_present_ones():
     assert all(map(format_1.had_phrase, format_1.RENAMED_PHRASES))
     assert set(format_1.RENAMED_PHRASES.values()) <= built_in("en").keys()
-    assert set(format_1.GONE_IDS) <= set(format_1.released()["ids"])

@@ -77,7 +77,9 @@ def dendrogram(c: Context) -> Sentences:
 @parts.text
 def merges(c: Context) -> Sentences:
     shown = _shown_merges(c)
-    yield c.say("tree.merges", "whole" if shown == c.n_samples - 1 else "last", shown=shown)
+    yield c.say(
+        "tree.merges", "whole" if shown == c.n_samples - 1 else "last", shown=shown, last=shown
+    )
 
 
 @parts.after("quality")

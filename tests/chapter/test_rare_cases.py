@@ -1,0 +1,231 @@
+"""Sentences for results that are rare, or that only very large tables give.
+
+Where no small table gives the result, a real analysis is altered to hold it.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import xlsxwriter
+
+from reportgen.analysis.gaps import Counts, Pair
+from reportgen.chapter.compose import Chapter
+from reportgen.chapter.sheets import result_sheets
+from reportgen.chapter.verdict import reproducibility
+from reportgen.results import Score
+from tests.chapter.runs import CLOUD, RAW, TREE, said
+from tests.support import SMALL, chapter_of, markdown_of, prose, write_table
+
+TWO = {**TREE, "clusters": 2}
+APART = [*np.linspace(0, 1, 12), *np.linspace(9, 10, 12)]
+
+
+@pytest.fixture
+def written(tmp_path):
+    def chapter(table, names=None, **options):
+        if isinstance(table, str):
+            (tmp_path / "t.csv").write_text(table.replace(" ", "\n"), encoding="utf-8")
+        else:
+            write_table(tmp_path / "t.csv", table, names)
+        return chapter_of(tmp_path / "t.csv", lang="en", **options)
+
+    return chapter
+
+
+def text_of(chapter):
+    return prose(markdown_of(chapter))
+
+
+def altered(chapter, **changes):
+    """The chapter of an analysis with other values, each at a path such as `diagnostics__gaps`."""
+
+    def with_value(whole, path, value):
+        name, _, rest = path.partition("__")
+        if rest:
+            value = with_value(getattr(whole, name), rest, value)
+        return replace(whole, **{name: value})
+
+    analysis = chapter.context.analysis
+    for path, value in changes.items():
+        analysis = with_value(analysis, path, value)
+    return Chapter.of(analysis, chapter.context.settings)
+
+
+def test_total_rows_and_empty_columns_are_accounted_for(written):
+    table = "id,a,b,c p,1,2, q,2,7, r,4,1, s,9,3, Total,16,13,"
+    assert "row “Total” was removed" in text_of(written(table, totals="drop", **TWO))
+    kept = said(written(table, totals="keep", **TWO))
+    assert {"data.kept_totals", "caveat.kept_totals", "data.empty_columns"} <= kept
+
+
+def test_the_rows_chosen_and_the_codes_for_blanks_are_stated(written):
+    table = "id,area,a,b p,N,1,2 q,N,-999,7 r,S,4,1 s,S,9,3 t,E,5,5 u,N,3,8"
+    chapter = written(table, where=["area=N", "area=S"], missing_code=[-999], missing="drop", **TWO)
+    text = text_of(chapter)
+    assert "records in which “area” is N or S" in text and "In 1 cell, the code −999" in text
+
+
+def test_long_lists_of_columns_are_cut(written):
+    values = np.random.default_rng(0).normal(size=(12, 72)).astype(object)
+    values[0, :4] = ""
+    exclude = [f"x{j}" for j in range(63, 73)]
+    text = text_of(written(values, exclude=exclude, missing="mean", **TWO))
+    assert "In all, 10 columns" in text and "in 4 variables such as “x1”" in text
+    assert "Only the first 60 of the 62 variables" in text
+
+
+def test_a_sheet_and_row_numbers_are_named_in_the_appendix_only(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "t.xlsx") as book:
+        sheet = book.add_worksheet("Towns")
+        for place, row in enumerate([["a", "b"], [1.5, 2], [2.5, 3], [9.5, 11], [8.5, 9]]):
+            sheet.write_row(place, 0, row)
+    chapter = chapter_of(tmp_path / "t.xlsx", id_column="none", lang="en", eps=1, **RAW)
+    body, _, appendix = text_of(chapter).partition("#sec-appendix")
+    assert "Towns" not in body and "the sheet “Towns”" in appendix
+    assert "numbered in the order of the table" in appendix and "were not scaled" in body
+    parameters = result_sheets(chapter.context, chapter.method, {})[6].columns
+    assert {"sheet", "id_column"} <= set(parameters[0].values)
+
+
+@pytest.mark.parametrize(
+    ("groups", "grade"),
+    [
+        ("a" * 12 + "b" * 12, "close"),
+        ("a" * 10 + "b" * 13 + "a", "partial"),
+        ("a" * 9 + "b" * 12 + "a" * 3, "slight"),
+        ("ab" * 12, "none"),
+    ],
+)
+def test_the_known_groups_are_interpreted_at_both_ends(written, groups, grade):
+    chapter = written(np.column_stack([APART, [*groups]]), group="x2", **TWO)
+    assert {f"groups.meaning.{grade}", f"groups.reading.{grade}"} <= said(chapter)
+    opening, *_, closing = markdown_of(chapter).split("\n## ")[:-1]
+    assert "groups.reading/opening" in opening and "groups.reading/closing" in closing
+
+
+def test_many_unknown_or_single_groups(written):
+    text = text_of(
+        written(np.column_stack([APART, [*"abcdefg" * 3, "", "", ""]]), group="x2", **TWO)
+    )
+    assert "2 other groups" in text and "leaves out 3 samples" in text
+    found = said(written(np.column_stack([APART, ["a"] * 23 + [""]]), group="x2", **TWO))
+    assert "groups.ari.undefined" in found
+    assert not [key for key in found if key.startswith("groups.reading")]
+
+
+def test_tiny_and_huge_shares_are_given_in_words(written):
+    values = [*np.linspace(0, 1, 10_000), 50, 50.01, 99]
+    text = text_of(written(values, eps=0.02, min_samples=2, brief=True, **RAW))
+    opening = text.partition("#sec-data")[0]
+    assert "10,003 samples" in opening and "(less than 0.1%)" in opening
+    assert "Cluster 1 alone holds more than 99.9% of the clustered samples" in opening
+    assert "is below the 1% to 30%" in text
+
+
+def test_separate_clusters_among_much_noise_speak_for_few(written):
+    values = [*APART, *np.arange(20, 80, 3)]
+    text = text_of(written(values, eps=0.5, min_samples=3, **RAW))
+    assert "well separated, but they hold only 54.5% of the samples" in text
+
+
+def test_a_typed_radius_that_the_rule_would_choose(written):
+    eps = written(APART, eps="auto").context.clustering.parameters["eps"]
+    assert "dbscan.suggestion.same" in said(written(APART, eps=eps))
+
+
+def test_earlier_labels_among_the_features_are_a_limit(written):
+    values = np.column_stack([APART, [0, 1, 2] * 8])
+    chapter = written(values, ["a", "cluster"], feature=["a", "cluster"], **TWO)
+    assert "trap.earlier_labels" in said(chapter)
+
+
+def test_a_cluster_like_the_rest_and_one_between_the_others(written):
+    middle = written([*APART, *np.linspace(4.5, 5.5, 13)], **TREE, clusters=3)
+    assert {"profile.traits.middle", "summary.cluster.middle"} <= said(middle)
+    profiles = middle.context.diagnostics.profiles
+    alike = replace(profiles, deviation=np.zeros((3, 1)), sd=np.tile(profiles.overall_sd, (3, 1)))
+    found = said(altered(middle, diagnostics__profiles=alike))
+    assert {"profile.traits.none", "summary.cluster.none"} <= found
+
+
+def test_trees_with_no_choice_or_more_clusters_than_branches(written):
+    assert "tree.cut.only_count" in said(written([0, 1, 5], **TREE))
+    assert "tree.cut_line.below_leaves" in said(written(CLOUD, **TREE, clusters=40))
+
+
+def test_other_linkages_that_nearly_agree(written):
+    chapter = written(APART, **TWO)
+    trials = [
+        replace(trial, ari=0.95, cophenetic=Score(None, "undefined"))
+        for trial in chapter.context.diagnostics.evidence.trials
+    ]
+    chapter = altered(
+        chapter, diagnostics__evidence__trials=trials, clustering__details__computed_by="reportgen"
+    )
+    assert {"tree.agreement.all", "note.undefined", "tree.method.program.reportgen"} <= said(
+        chapter
+    )
+
+
+def test_whatever_dbscan_did_on_a_sample_says_so(written):
+    chapter = altered(
+        written(APART, eps="auto"),
+        clustering__details__choice__sample_size=21,
+        clustering__details__computed_by="reportgen",
+        diagnostics__evidence__sensitivity__sample_size=22,
+        diagnostics__evidence__dbcv=Score(None, "too_many_rows"),
+        diagnostics__stability__sample_size=23,
+        diagnostics__stability__jaccard=np.array([1, np.nan]),
+        diagnostics__gaps__sample_size=20,
+    )
+    text = text_of(chapter)
+    assert [text.count(f"{size} randomly drawn") for size in (21, 22, 23)] == [1, 3, 1]
+    assert "sample of 20 rows" in text and "Never drawn" in text and "own implementation" in text
+    descriptions = result_sheets(chapter.context, chapter.method, {})[5].columns[2].values
+    assert any("so many samples" in each for each in descriptions)
+
+
+def test_a_minimum_that_only_changes_the_count(written):
+    chapter = altered(
+        written(APART), diagnostics__evidence__sensitivity__holding_min_samples=(5, 5)
+    )
+    assert "dbscan.holding_min_samples.count" in said(chapter)
+
+
+def test_a_thin_boundary_that_still_joins_and_a_borderline_one(written):
+    chapter = written(CLOUD, **TWO)
+    joined = Pair(0, 1, Counts(90, 20, 80, 1e-6, 0.25), contact=0.9)
+    assert "gaps.evidence.joined" in said(altered(chapter, diagnostics__gaps__pairs=(joined,)))
+    near = Pair(0, 1, Counts(40, 18, 38, 0.015, 0.25))
+    found = said(altered(chapter, diagnostics__gaps__pairs=(near,)))
+    assert {"gaps.borderline", "summary.borderline", "validity.conclusion.typology"} <= found
+
+
+def test_many_sets_of_clusters_are_counted(written):
+    values = (np.arange(8)[:, None] * 10 + np.linspace(0, 1, 40)).ravel()
+    assert "divide the clusters into 8 sets." in text_of(written(values, **TREE, clusters=9))
+
+
+def test_the_seed_never_gives_opposite_conclusions(written):
+    chapters = [written(SMALL, **TREE, clusters=4, seed=seed) for seed in range(4)]
+    assert len({chapter.context.analysis.verdict for chapter in chapters}) == 1
+    assert len({reproducibility(chapter.context) for chapter in chapters} - {"borderline"}) <= 1
+
+
+@pytest.mark.parametrize(
+    ("jaccard", "expected"),
+    [
+        ([0.9, 0.79], "all"),
+        ([0.9, 0.76], "borderline"),
+        ([0.9, 0.74], "borderline"),
+        ([0.9, 0.7], "some"),
+    ],
+)
+def test_stability_within_its_error_of_the_bound_is_borderline(written, jaccard, expected):
+    chapter = altered(
+        written(APART, **TWO),
+        diagnostics__stability__jaccard=np.array(jaccard),
+        diagnostics__stability__standard_error=np.array([0.01, 0.01]),
+    )
+    assert f"summary.stability.{expected}" in said(chapter)
