@@ -27,7 +27,8 @@ its manifest. Piped output has the system's encoding, or UTF-8 where that has no
 | 1 | Anything else, a failed `verify` included |
 
 A `--config` file takes any option of `run`, with underscores (`min_samples = 10`), then the tables
-[`[layout]`](styles.md#layout-settings) and [`[cluster_names]`](result-folder.md#numbers-and-names).
+[`[layout]`](styles.md#layout-settings), [`[feature_names]`](chapter.md#names-and-units) and
+[`[cluster_names]`](result-folder.md#numbers-and-names).
 Paths in it are relative to the file. A typed option that does not apply to the method is refused;
 a stored setting that a typed option supersedes is dropped. With `SOURCE_DATE_EPOCH` set, the same
 input and settings give the same bytes.

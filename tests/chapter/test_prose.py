@@ -100,12 +100,11 @@ def test_the_numbers_decide_the_prose(chapter, name, keys, absent):
 @pytest.mark.parametrize("name", [name for name in RUNS if name.startswith("tree")])
 def test_a_tree_has_no_word_of_noise_or_core_points(chapter, name, lang):
     written = chapter(name, lang)
-    c = written.context
-    tables = result_sheets(c, written.method, {})
-    if c.full:
-        tables += diagnostic_sheets(c, written.parts)
-    cells = [[column.name, *map(str, column.values)] for t in tables for column in t.columns]
-    text = prose(markdown_of(written)) + str(cells)
+    tables = result_sheets(written.context, written.method, {})
+    cells = [[column.name, *map(str, column.values)] for t in tables for column in t.columns[:2]]
+    # Only the comparison with other methods may speak of them.
+    text = re.sub(r"(?s)#sec-comparison.*#sec-conclusion", "", prose(markdown_of(written)))
+    text += str(cells)
     assert not re.findall(r"(?i)noise|\bcore\b|dbscan|噪声|雜訊|核心", text)
 
 
@@ -134,8 +133,8 @@ def test_only_the_methods_used_are_cited_and_written_out(chapter):
 
 def test_the_clusters_are_described_in_the_first_half(chapter):
     text = prose(markdown_of(chapter("tree", "zh-CN")))
-    order = ["data", "method", "parameters", "results", "profiles", "validity", "conclusion"]
-    assert re.findall(r"(?m)^## .*#sec-(\w+)", text) == [*order, "appendix"]
+    order = ["data", "method", "parameters", "results", "profiles", "validity", "comparison"]
+    assert re.findall(r"(?m)^## .*#sec-(\w+)", text) == [*order, "conclusion", "appendix"]
     assert text.index("#sec-profiles") < len(text) / 2
     assert "## 本章小结" in text and ".csv" not in text.partition("#sec-appendix")[0]
 

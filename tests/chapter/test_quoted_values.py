@@ -52,6 +52,8 @@ class Cells:
         self.all = {
             c for rows in books.values() for r in rows for c in r if isinstance(c, int | float)
         }
+        texts = " ".join(str(c) for row in books.get("Comparison", []) for c in row)
+        self.all |= {float(number) for number in re.findall(r"\d+\.\d+", texts)}
         self.rows = {name: records(rows) for name, rows in books.items()}
         keyed = ("Parameters", "Metrics", "ParameterChoice", "GroupAgreement")
         self.example = {}  # the features or clusters that the current sentence is about
@@ -146,6 +148,9 @@ class Cells:
                 return column("DataChecks", "value", check=f"{slot[5:]}_{key}")
             case "tree.cut", "fewest" | "most":
                 return [(min if key == "fewest" else max)(column("Candidates", "n_clusters"))]
+            case "silhouettes.negative", "count" | "share":
+                count = sum(width < -0.0005 for width in column("Labels", "silhouette"))
+                return [count if key == "count" else count / keyed["n_samples"]]
             case "tree.merges", "last":
                 return [10]
             case "tree.gap", _:

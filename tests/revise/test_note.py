@@ -1,5 +1,6 @@
 """What `rerun` tells the supervisor, and where the student's names go."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -77,3 +78,24 @@ def test_names_in_a_results_settings_file_follow_their_clusters_under_run_too(tm
     new = run(reversed_rows, tmp_path, "--config", config)
     named = [row["id"] for row in records(sheets(new)["Labels"]) if row["name"] == "low"]
     assert named == ["c", "b", "a"]
+
+
+@pytest.mark.parametrize(
+    ("key", "old", "new", "row"),
+    [
+        ("method", "dbscan", "kmeans", "| Clustering method | DBSCAN | K-means"),
+        ("method", "hierarchical", "dbscan", "| Clustering method | Hierarchical clustering |"),
+        ("missing", "error", "drop", "| Missing values | Not allowed | Samples removed |"),
+        ("missing", "mean", "median", "| Filled with the mean | Filled with the median |"),
+        ("missing", "drop", "zero", "| Samples removed | Filled with 0 |"),
+        ("totals", "error", "drop", "| Total rows | Not allowed | Removed |"),
+        ("totals", "drop", "keep", "| Removed | Kept |"),
+        ("decimal", None, ",", "| Decimal mark | — | , |"),
+        ("header_row", 1, 2, "| Header row | 1 | 2 |"),
+        ("feature", ["a"], ["a", "b"], "| Features chosen | “a” | “a” and “b” |"),
+        ("exclude", None, ["b"], "| Columns left out | — | “b” |"),
+    ],
+)
+def test_a_changed_setting_is_put_into_words(key, old, new, row):
+    before, after = (replace(snapshot([0, 1]), settings={key: value}) for value in (old, new))
+    assert row in note_on(compare(before, after), "en")

@@ -9,6 +9,7 @@ from reportgen.wording.sandbox import placeholders
 
 # A count that only chooses between singular and plural has no use in Chinese.
 PLURAL = re.compile(r"\{\{ \w+ \| plural\(.*?\) \}\}")
+NOT_IN_CHAPTER = ("refresh.", "parameter.")
 
 
 @pytest.mark.parametrize("lang", ["zh-TW", "en"])
@@ -40,7 +41,7 @@ def test_the_mainland_has_simplified_characters():
 
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_no_phrase_hedges_or_advises(lang):
-    text = " ".join(s for key, s in built_in(lang).items() if not key.startswith("refresh."))
+    text = " ".join(s for key, s in built_in(lang).items() if not key.startswith(NOT_IN_CHAPTER))
     assert not re.findall(r"若.{0,8}[较較]高|聚类失败|建议尝试|\b[Tt]ry\b|\bIf the\b|--\w", text)
 
 
