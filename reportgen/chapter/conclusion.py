@@ -18,6 +18,7 @@ parts = Parts()
 
 SKETCHED_CLUSTERS = 6
 SKETCHED_FEATURES = 2
+STANDING_OUT = 0.1  # the least range of η² at which the opening names the leading features
 
 
 def verdict_value(c: Context) -> Value:
@@ -33,7 +34,7 @@ def summary(c: Context) -> Sentences:
     yield scope(c)
     yield c.say(f"{c.method.key}.summary.outcome", outcome_case(c))
     telling = telling_features(c, SKETCHED_FEATURES)
-    if telling and c.n_features > SKETCHED_FEATURES:
+    if telling and c.n_features > SKETCHED_FEATURES and _some_features_stand_out(c):
         yield c.say("summary.contrast", finding=repr(telling), names=c.feature_list(telling))
     yield from _chief_caveats(c, "opening")
     if c.full:
@@ -67,6 +68,11 @@ def conclusion(c: Context) -> Sentences:
     yield _standing(c, "validity.conclusion")
     yield from _reproducibility(c, "closing")
     yield groups.in_short(c, "closing")
+
+
+def _some_features_stand_out(c: Context) -> bool:
+    eta = c.diagnostics.profiles.eta_squared
+    return eta is not None and eta.max() - eta.min() >= STANDING_OUT
 
 
 def _chief_caveats(c: Context, about: str) -> Sentences:

@@ -21,6 +21,7 @@ from reportgen.results import Column, Finding, Table
 parts = Parts()
 
 LISTED_CHARACTERS = 400  # of feature names: about a third of a page
+BODY_FEATURES = 12  # with more, the skeletons put the table of variables in the appendix
 ADVISED_TRAPS = ("dominant_feature", "row_number", "earlier_labels", "too_many_features")
 
 
@@ -28,6 +29,8 @@ def feature_list(c: Context) -> str:
     """The features' names, as many as suit a sentence."""
     lengths = accumulate(len(feature.name) + 2 for feature in c.features)
     fitting = sum(length <= LISTED_CHARACTERS for length in lengths)
+    if c.full and c.n_features > BODY_FEATURES:
+        fitting = min(fitting, 5)  # the table lists them
     return c.feature_list(range(c.n_features), max(fitting, 3))
 
 
@@ -51,7 +54,8 @@ def data(c: Context) -> Sentences:
         yield c.say("data.group", column=c.quoted(c.dataset.group_name))
     if c.full:
         is_coded = any(feature.is_coded for feature in c.features)
-        yield c.say("data.table", "with_key" if is_coded else "plain")
+        where = c.word("format.in_appendix") if c.n_features > BODY_FEATURES else ""
+        yield c.say("data.table", "with_key" if is_coded else "plain", where=where)
 
 
 def _cleaning(c: Context, note: Finding) -> str:

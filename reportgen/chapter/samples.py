@@ -1,6 +1,7 @@
 """The samples, cluster by cluster: the table in the appendix, and the workbook's full list."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,9 @@ from reportgen.results import NOISE, Column, Ints, Table
 
 parts = Parts()
 
-EXCERPT_ROWS = 8
+EXCERPT_ROWS = 6
+FOLDED_ROWS = 12  # a longer table of few columns is set as two halves, side by side
+FOLDED_COLUMNS = 3
 
 
 def _by_cluster(c: Context) -> Ints:
@@ -23,7 +26,7 @@ def _by_cluster(c: Context) -> Ints:
 
 
 def _is_whole(c: Context) -> bool:
-    return c.n_samples <= (SMALL_TABLE if c.n_clusters > 1 else EXCERPT_ROWS)
+    return c.n_samples <= (SMALL_TABLE if c.n_clusters > 1 else FOLDED_ROWS)
 
 
 def sample_rows(c: Context) -> Ints:
@@ -55,11 +58,18 @@ def sample_columns(c: Context) -> dict[str, Sequence[Any]]:
 
 def table_of(c: Context, columns: Mapping[str, Sequence[Any]], notes: Sentences = ()) -> str:
     """The sample table with these columns, and with `notes` before those on the silhouettes."""
+    header, rows = c.header(*columns), list(zip(*columns.values(), strict=True))
+    if len(header) <= FOLDED_COLUMNS and len(rows) > FOLDED_ROWS:
+        half = (len(rows) + 1) // 2
+        pairs = zip_longest(rows[:half], rows[half:], fillvalue=("",) * len(header))
+        rows = [left + right for left, right in pairs]
+        header *= 2
     return c.table(
         "samples",
         "caption.samples" if _is_whole(c) else "caption.samples_excerpt",
-        c.header(*columns),
-        zip(*columns.values(), strict=True),
+        header,
+        rows,
+        text_columns=(0, len(columns)),
         notes=[*notes, *_silhouette_notes(c)],
     )
 

@@ -54,9 +54,14 @@ def separation(c: Context) -> Sentences:
 
 def _finding(c: Context, gaps: Gaps) -> str:
     if gaps.verdict != "distinct":
-        return c.say("gaps.finding", "too_few" if verdict.standing(c) == "too_few" else "no_gap")
+        if verdict.standing(c) == "too_few":
+            return c.say("gaps.finding", "too_few")
+        if not gaps.too_small:
+            return c.say("gaps.finding", "no_gap")
+        (tested,) = gaps.groups
+        return c.say("gaps.finding", "no_gap_in", finding=c.keys(tested), names=c.clusters(tested))
     if all(pair.apart for pair in gaps.pairs):
-        tested = [label for (label,) in gaps.groups]
+        tested = tuple(label for (label,) in gaps.groups)
         case = "tested" if gaps.too_small else "all"
         return c.say("gaps.finding", case, finding=c.keys(tested), names=c.clusters(tested))
     if len(gaps.groups) > LISTED_SETS:

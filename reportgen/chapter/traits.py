@@ -17,6 +17,8 @@ NARROW, WIDE = 0.75, 1.2
 Pattern = Literal[
     "highest",  # of three or more clusters, on the average of the standardised features
     "lowest",
+    "upper",  # high on every feature, but not the highest
+    "lower",
     "all_high",
     "all_low",
     "high",
@@ -39,7 +41,7 @@ class Traits:
     @property
     def is_general(self) -> bool:
         """Whether all the means lie on one side, so that the features only give the most marked."""
-        return self.pattern in ("highest", "lowest", "all_high", "all_low")
+        return self.pattern in ("highest", "lowest", "upper", "lower", "all_high", "all_low")
 
     @property
     def is_about_means(self) -> bool:
@@ -57,9 +59,7 @@ def traits_of(profiles: Profiles, label: int) -> Traits:
         leaning = difference if high else -difference
         if len(difference) < 3 or leaning.min() < LEANING:
             return Traits("high" if high else "low", high, low)
-        if _is_outermost(profiles, label, 1 if high else -1):
-            return Traits("highest" if high else "lowest", high, low)
-        return Traits("all_high" if high else "all_low", high, low)
+        return Traits(_general_pattern(profiles, label, is_high=bool(high)), high, low)
     if label != NOISE and _is_in_between(profiles, label):
         return Traits("middle", [], [])
     ratio = profiles.sd[label] / profiles.overall_sd
@@ -75,10 +75,14 @@ def _from(values: Floats, least: float) -> list[int]:
     return [place for place in descending if values[place] >= least]
 
 
-def _is_outermost(profiles: Profiles, label: int, side: int) -> bool:
-    """Whether, of three or more clusters, this one lies farthest to that side overall."""
-    levels = side * profiles.deviation[profiles.labels != NOISE].mean(axis=1)
-    return len(levels) > 2 and int(levels.argmax()) == label
+def _general_pattern(profiles: Profiles, label: int, is_high: bool) -> Pattern:
+    """For a group whose means all lie on one side: its place among the clusters, if that tells."""
+    levels = profiles.deviation[profiles.labels != NOISE].mean(axis=1)
+    if len(levels) < 3 or label == NOISE:
+        return "all_high" if is_high else "all_low"
+    if is_high:
+        return "highest" if levels.argmax() == label else "upper"
+    return "lowest" if levels.argmin() == label else "lower"
 
 
 def _is_in_between(profiles: Profiles, label: int) -> bool:

@@ -9,7 +9,7 @@ from reportgen.chapter.context import Context
 from reportgen.chapter.parts import Parts, Sentences
 from reportgen.chapter.sheets import cluster_columns, name_columns, sheet
 from reportgen.chapter.voice import EMPTY, index, percent
-from reportgen.results import Column, Score, Stability, Table
+from reportgen.results import Column, Flags, Score, Stability, Table
 
 parts = Parts()
 
@@ -103,11 +103,14 @@ def stability(c: Context) -> Sentences:
         yield c.say("validity.bootstrap_sample", method, sample_size=found.sample_size)
 
 
+def _borderline(c: Context) -> Flags:
+    return verdict.near_a_bound(c, [least for least, _ in verdict.JACCARD_GRADES])
+
+
 def _grades(c: Context, found: Stability) -> list[str]:
     """By label, the grade of stability in words."""
-    near = verdict.near_a_bound(c, [least for least, _ in verdict.JACCARD_GRADES])
     grades = [c.word(f"grade.{verdict.jaccard_grade(value)}") for value in found.jaccard]
-    for label in np.flatnonzero(near):
+    for label in np.flatnonzero(_borderline(c)):
         grades[label] = c.word("grade.borderline", grade=grades[label])
     return grades
 
@@ -128,7 +131,10 @@ def validity_table(c: Context) -> str | None:
         ]
         for label in c.shown
     ]
-    notes = [c.say("note.jaccard"), c.largest_only("tbl-validity")]
+    notes = [c.say("note.jaccard")]
+    if _borderline(c)[c.shown].any():
+        notes.append(c.say("note.borderline"))
+    notes.append(c.largest_only("tbl-validity"))
     if widths is None:
         notes.append(c.say("note.no_silhouette", about="tbl-validity"))
     elif (c.sizes[c.shown] == 1).any():

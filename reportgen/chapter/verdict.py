@@ -16,8 +16,9 @@ from reportgen.results import Flags
 SilhouetteGrade = Literal["strong", "reasonable", "weak", "none"]
 JaccardGrade = Literal["highly_stable", "stable", "doubtful", "untrustworthy", "undrawn"]
 AgreementGrade = Literal["close", "partial", "slight", "none"]
-# How many of the clusters are stable; `borderline` where the resampling error decides that.
-Reproducibility = Literal["all", "most", "some", "none", "borderline"]
+# How many of the clusters are stable. The last three are for where the resampling error decides
+# that: it could be all, it could be none, or it could be neither.
+Reproducibility = Literal["all", "most", "some", "none", "nearly_all", "hardly_any", "borderline"]
 Standing = Literal[
     "no_clusters",
     "single",
@@ -118,7 +119,11 @@ def near_a_bound(c: Context, bounds: Sequence[float] = (STABLE,)) -> Flags:
 def reproducibility(c: Context) -> Reproducibility:
     stable, near = stable_clusters(c), near_a_bound(c)
     at_worst, at_best = _extent(c, stable & ~near), _extent(c, stable | near)
-    return at_worst if at_worst == at_best else "borderline"
+    if at_worst == at_best:
+        return at_worst
+    if at_best == "all":
+        return "nearly_all"
+    return "hardly_any" if at_worst == "none" else "borderline"
 
 
 def _extent(c: Context, stable: Flags) -> Reproducibility:

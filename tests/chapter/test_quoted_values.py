@@ -252,6 +252,8 @@ def tables(markdown):
         header, _, *rows = (
             [c.strip() for c in line.split("|")[1:-1]] for line in lines.splitlines()
         )
+        if name == "samples" and header[:3] == header[3:]:  # two halves, side by side
+            rows = [half for row in rows for half in (row[:3], row[3:]) if half[0]]
         yield name, header, rows
 
 

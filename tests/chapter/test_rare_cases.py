@@ -18,6 +18,7 @@ from tests.chapter.runs import CLOUD, RAW, TREE, said
 from tests.support import SMALL, chapter_of, markdown_of, prose, write_table
 
 TWO = {**TREE, "clusters": 2}
+BORDERLINE = {"nearly_all", "hardly_any", "borderline"}
 APART = [*np.linspace(0, 1, 12), *np.linspace(9, 10, 12)]
 
 
@@ -210,22 +211,44 @@ def test_many_sets_of_clusters_are_counted(written):
 def test_the_seed_never_gives_opposite_conclusions(written):
     chapters = [written(SMALL, **TREE, clusters=4, seed=seed) for seed in range(4)]
     assert len({chapter.context.analysis.verdict for chapter in chapters}) == 1
-    assert len({reproducibility(chapter.context) for chapter in chapters} - {"borderline"}) <= 1
+    assert len({reproducibility(chapter.context) for chapter in chapters} - BORDERLINE) <= 1
 
 
 @pytest.mark.parametrize(
     ("jaccard", "expected"),
     [
-        ([0.9, 0.79], "all"),
-        ([0.9, 0.76], "borderline"),
-        ([0.9, 0.74], "borderline"),
-        ([0.9, 0.7], "some"),
+        ([0.9, 0.9, 0.79], "all"),
+        ([0.9, 0.9, 0.76], "nearly_all"),
+        ([0.9, 0.9, 0.74], "nearly_all"),
+        ([0.9, 0.9, 0.70], "most"),
+        ([0.9, 0.76, 0.5], "borderline"),
+        ([0.9, 0.5, 0.5], "some"),
+        ([0.76, 0.5, 0.5], "hardly_any"),
+        ([0.5, 0.5, 0.5], "none"),
     ],
 )
 def test_stability_within_its_error_of_the_bound_is_borderline(written, jaccard, expected):
     chapter = altered(
-        written(APART, **TWO),
+        written([*APART, 30, 31, 32], **TREE, clusters=3),
         diagnostics__stability__jaccard=np.array(jaccard),
-        diagnostics__stability__standard_error=np.array([0.01, 0.01]),
+        diagnostics__stability__standard_error=np.full(3, 0.01),
     )
-    assert f"summary.stability.{expected}" in said(chapter)
+    found = said(chapter)
+    assert f"summary.stability.{expected}" in found
+    assert ("note.borderline" in found) == (expected in BORDERLINE)
+
+
+@pytest.mark.parametrize(
+    ("side", "patterns"), [(1, "lowest upper highest"), (-1, "highest lower lowest")]
+)
+def test_only_the_outermost_cluster_is_called_the_highest(written, side, patterns):
+    levels = np.repeat([0, 6, 10], [30, 4, 3]) * side
+    values = levels[:, None] + np.random.default_rng(0).normal(0, 0.2, (37, 3))
+    found = said(written(values, **TREE, clusters=3))
+    for pattern in patterns.split():
+        assert {f"profile.traits.{pattern}", f"summary.cluster.{pattern}"} <= found
+
+
+def test_no_gap_is_claimed_only_of_the_clusters_tested(written):
+    text = text_of(written(np.vstack([CLOUD, [30] * 4]), **TREE, clusters=3))
+    assert "No gap in density was shown between Cluster 1 and Cluster 2." in text
