@@ -10,6 +10,7 @@ STABLE = 0.75  # Hennig's bound on the mean Jaccard index
 BORDERLINE_ERRORS = 3  # a mean within this many standard errors of a bound is near it
 # While a cluster is near STABLE, a table of up to so many rows gets up to so many rounds.
 MOST_ROUNDS = ((100, 5), (500, 3))
+CAUTION = 1.5  # "near" is this much wider there, so that one lucky round does not end it
 
 
 def bootstrap(
@@ -40,7 +41,7 @@ def bootstrap(
             scores.append(best_jaccard(reported[draws], again[draws], n_clusters))
             tick(len(scores) / (rounds * resampler.resamples))
         mean, error = _mean_and_error(np.array(scores))
-        if not is_near(STABLE, mean, error).any():
+        if not is_near(STABLE, mean, CAUTION * error).any():
             break
     return Stability(mean, error, len(scores), size if size < len(labels) else None)
 

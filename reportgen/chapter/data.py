@@ -17,6 +17,7 @@ from reportgen.chapter.voice import as_typed, index, percent
 from reportgen.errors import closest
 from reportgen.messages import Message
 from reportgen.results import Column, Finding, Table
+from reportgen.wording.values import Markdown
 
 parts = Parts()
 
@@ -55,7 +56,7 @@ def data(c: Context) -> Sentences:
     if c.full:
         is_coded = any(feature.is_coded for feature in c.features)
         where = c.word("format.in_appendix") if c.n_features > BODY_FEATURES else ""
-        yield c.say("data.table", "with_key" if is_coded else "plain", where=where)
+        yield c.say("data.table", "with_key" if is_coded else "plain", where=Markdown(where))
 
 
 def _cleaning(c: Context, note: Finding) -> str:

@@ -19,6 +19,7 @@ from reportgen.results import Column, Table
 parts = Parts()
 
 LISTED_SETS = 6
+NAMED_SMALL = 4
 
 
 @parts.text

@@ -131,7 +131,7 @@ def validity_table(c: Context) -> str | None:
         ]
         for label in c.shown
     ]
-    notes = [c.say("note.jaccard")]
+    notes: list[str] = [c.say("note.jaccard")]
     if _borderline(c)[c.shown].any():
         notes.append(c.say("note.borderline"))
     notes.append(c.largest_only("tbl-validity"))

@@ -88,6 +88,8 @@ def caveats(c: Context) -> Sentences:
     yield c.say("dbscan.caveat.parameters", "full" if c.full else "brief")
     if not c.n_clusters:
         return
+    if c.analysis.verdict == "typology":
+        yield c.say("dbscan.caveat.chance")
     yield c.say("dbscan.caveat.one_radius")
     if c.n_noise:
         yield c.say("dbscan.caveat.noise")
