@@ -35,8 +35,10 @@ def separation(c: Context) -> Sentences:
     yield _finding(c, gaps)
     if gaps.too_small:
         small = c.in_order(gaps.too_small)
+        case = "named" if len(small) <= NAMED_SMALL else "counted"
         yield c.say(
             "panel.gaps.too_small" if c.dataset.tracked else "gaps.too_small",
+            "" if c.dataset.tracked else case,
             finding=c.keys(small),
             names=c.clusters(small),
             count=len(small),
