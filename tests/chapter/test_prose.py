@@ -63,7 +63,7 @@ def test_odd_little_tables_give_a_sound_chapter(tmp_path, seed):
         ),
         ("iris", "dbscan.eps.auto dbscan.min_samples.auto groups.reading.partial", ""),
         ("rings", "validity.conclusion.distinct results.favours_round gaps.evidence.reach", ""),
-        ("uniform", "summary.conclusion.typology gaps.finding.no_gap", "dbscan.separable"),
+        ("uniform", "summary.conclusion.typology dbscan.caveat.chance", "dbscan.separable"),
         ("all_noise", "dbscan.noise.all dbscan.eps.default", "profile. gaps. model.silhouette"),
         ("much_noise", "dbscan.noise.high summary.much_noise", ""),
         ("one_cluster", "dbscan.silhouette.one_cluster model.order", "gaps. profile."),

@@ -11,7 +11,7 @@ import xlsxwriter
 
 from reportgen.analysis.gaps import Counts, Pair
 from reportgen.chapter.compose import Chapter
-from reportgen.chapter.sheets import result_sheets
+from reportgen.chapter.sheets import diagnostic_sheets, result_sheets
 from reportgen.chapter.verdict import reproducibility
 from reportgen.results import Score
 from tests.chapter.runs import CLOUD, RAW, TREE, said
@@ -252,3 +252,9 @@ def test_only_the_outermost_cluster_is_called_the_highest(written, side, pattern
 def test_no_gap_is_claimed_only_of_the_clusters_tested(written):
     text = text_of(written(np.vstack([CLOUD, [30] * 4]), **TREE, clusters=3))
     assert "No gap in density was shown between Cluster 1 and Cluster 2." in text
+
+
+def test_the_contents_list_the_tests_of_described_columns(written):
+    chapter = written(np.column_stack([APART, [*"ab" * 12]]), describe="x2", **TWO)
+    contents = diagnostic_sheets(chapter.context, chapter.parts)[0]
+    assert "DescribedTests" in contents.columns[0].values

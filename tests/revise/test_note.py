@@ -92,7 +92,7 @@ def test_names_in_a_results_settings_file_follow_their_clusters_under_run_too(tm
         ("totals", "drop", "keep", "| Removed | Kept |"),
         ("decimal", None, ",", "| Decimal mark | — | , |"),
         ("header_row", 1, 2, "| Header row | 1 | 2 |"),
-        ("feature", ["a"], ["a", "b"], "| Features chosen | “a” | “a” and “b” |"),
+        ("feature", ["a"], ["a", "b"], "| “a” | “a” and “b” |"),
         ("exclude", None, ["b"], "| Columns left out | — | “b” |"),
     ],
 )
