@@ -14,6 +14,7 @@ from reportgen.refresh.ooxml import (
     NAME,
     REVISIONS,
     RUN,
+    START,
     TABLE,
     Element,
     P,
@@ -92,6 +93,13 @@ class AnchoredText:
             self._take(bookmark)
         leaves = (leaf for anchor in self.anchors for leaf in anchor.leaves)
         self.fingerprints = {leaf: fingerprint(leaf) for leaf in leaves if leaf.tag in MATH}
+
+    def count_unpaired(self) -> int:
+        """How many of this analysis's bookmarks have a start and no end."""
+        roots = map(self.package.xml, self.package.stories())
+        starts = {start for root in roots for start in root.iter(START)}
+        unpaired = starts - {bookmark.start for bookmark in bookmarks(self.package)}
+        return sum(self.analysis in start.get(NAME, "").lower() for start in unpaired)
 
     def covers(self, node: Element) -> bool:
         """Whether a node lies outside the blocks that are set aside."""

@@ -31,6 +31,8 @@ from reportgen.refresh.tables import update_tables
 from reportgen.refresh.twin_chapters import narrowed, pick_chapter
 from reportgen.refresh.unanchored import flag_copies
 
+_MOST_UNPAIRED = 0.2  # as a share of the anchors
+
 
 def refresh(
     thesis: Path, report: Path, output: Path, *, analysis: str, words: Words
@@ -70,6 +72,10 @@ def read_anchors(path: Path, analysis: str) -> AnchoredText:
         raise Refusal(Message("refresh.other_analysis", path=path, wanted=analysis, found=others))
     if not text.anchors:
         raise Refusal(Message("refresh.no_anchors", path=path))
+    # LibreOffice drops the ends that a merging tool has put in the wrong cell. The other ends are
+    # then in wrong places too, and can no longer be paired anew.
+    if text.count_unpaired() > _MOST_UNPAIRED * len(text.anchors):
+        raise Refusal(Message("refresh.anchors_broken", path=path))
     recognise(text)
     return text
 

@@ -142,8 +142,6 @@ def check_scaling(settings: Settings, recorded: Settings, distances: Mapping[str
     """Refuses to keep a distance where the scaling has changed."""
     old, new = flat_values(recorded), flat_values(settings)
     flags = [flag_of(name) for name in SCALING if old.get(name) != new.get(name)]
-    if (settings.reading.lon is None) != (recorded.reading.lon is None):
-        flags += [flag_of("lon"), flag_of("lat")]
     if flags and distances:
         _refuse_distances([Message("result.rerun.other_scaling", options=flags)], distances)
 

@@ -44,6 +44,16 @@ def test_bookmarks_open_around_the_chapter(generated, refreshed, names, editor):
     assert result.report.comments == result.report.unplaced == []
 
 
+def test_anchors_that_a_later_save_has_broken_are_refused(
+    generated, refreshed, libreoffice, tmp_path
+):
+    thesis = composed(generated(), open_bookmarks=OPEN["contents"]).save(tmp_path / "merged.docx")
+    (saved,) = libreoffice.resave(thesis, "save")
+    with pytest.raises(Refusal) as caught:
+        refreshed(saved, **RESULTS["more"])
+    assert caught.value.problems[0].key == "refresh.anchors_broken"
+
+
 def test_the_students_edits_and_bookmarks_in_such_a_thesis(generated, refreshed):
     thesis = composed(generated(), open_bookmarks=OPEN["five"])
     thesis.reword("so the structure is strong", "which shows tight groups")
