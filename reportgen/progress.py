@@ -2,7 +2,8 @@
 
 A caller passes a `Monitor` to a function of `pipeline`, which puts it in force for that thread
 with `watching`. The code below reports to it through `notify`, `announce` and `ticker`, so two
-threads never share one. Work that is handed to a thread pool goes through `carried`.
+threads never share one. Work that is handed to a thread pool goes through `carried`, and work
+that must stop when this thread fails, through `beside`.
 """
 
 import logging

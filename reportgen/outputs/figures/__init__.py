@@ -1,4 +1,4 @@
-"""The figures. Importing this package does not import matplotlib: a child process does."""
+"""The figures. Importing this package does not import matplotlib: child processes do."""
 
 from reportgen.outputs.figures.worker import FigureWorker
 
