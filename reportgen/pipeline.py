@@ -98,8 +98,7 @@ def write(
     monitor: Monitor | None = None,
 ) -> Result:
     """Writes the result folder: whole, or not at all."""
-    with watching(monitor), _figure_worker(settings) as figures:
-        _check_writing(settings)
+    with watching(monitor), _prepare_writing(settings) as figures:
         return _write(analysis, settings, earlier, figures)
 
 
@@ -110,8 +109,7 @@ def run(
     monitor: Monitor | None = None,
 ) -> Result:
     """All three. What writing needs is checked first, and starts up beside the fit."""
-    with watching(monitor), _figure_worker(settings) as figures:
-        _check_writing(settings)
+    with watching(monitor), _prepare_writing(settings) as figures:
         if earlier and earlier.gave_the_data:
             dataset = earlier.result.read(settings)
         else:
@@ -119,16 +117,14 @@ def run(
         return _write(fit(dataset, settings), settings, earlier, figures)
 
 
-def _figure_worker(settings: Settings) -> FigureWorker:
-    """A brief report has too few figures for a second process, and no report enough for a third."""
-    processes = 1 if settings.examining.brief else min(2, THREADS)
-    return FigureWorker(settings.writing.lang, processes)
-
-
-def _check_writing(settings: Settings) -> None:
+def _prepare_writing(settings: Settings) -> FigureWorker:
+    """Checks what writing needs, and starts the processes that will draw."""
     check_inputs(settings.writing)
     check_wording(settings)
     check_parent(settings.writing.out)
+    # A brief report has too few figures for a second process, and no report enough for a third.
+    processes = 1 if settings.examining.brief else min(2, THREADS)
+    return FigureWorker(settings.writing.lang, processes)
 
 
 def _announce(dataset: Dataset, stage: Message) -> None:
