@@ -30,8 +30,9 @@ def feature_list(c: Context) -> str:
     """The features' names, as many as suit a sentence."""
     lengths = accumulate(len(feature.name) + 2 for feature in c.features)
     fitting = sum(length <= LISTED_CHARACTERS for length in lengths)
-    if c.full and c.n_features > BODY_FEATURES:
-        fitting = min(fitting, 5)  # the table lists them
+    is_coded = all(feature.is_coded for feature in c.features)
+    if is_coded or (c.full and c.n_features > BODY_FEATURES):
+        fitting = min(fitting, 3)  # the table lists them
     return c.feature_list(range(c.n_features), max(fitting, 3))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from reportgen.analysis.gaps import Gaps, Pair
-from reportgen.analysis.gaps.results import LEAST_REACH, LEVEL
+from reportgen.analysis.gaps.findings import LEAST_REACH, LEVEL
 from reportgen.analysis.levels import has_discrete_feature
 from reportgen.chapter import verdict
 from reportgen.chapter.context import Context

@@ -6,7 +6,7 @@ from sklearn.datasets import make_circles, make_moons
 
 from reportgen.analysis.gaps import Counts, Gaps, Pair, find_gaps
 from reportgen.analysis.gaps.cells import cell_extents
-from reportgen.analysis.gaps.results import COUNTED_ROWS, LINKED_ROWS
+from reportgen.analysis.gaps.findings import COUNTED_ROWS, LINKED_ROWS
 
 
 def blobs(centres, sizes):

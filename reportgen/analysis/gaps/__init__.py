@@ -11,9 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.analysis.gaps.cells import Cells
-from reportgen.analysis.gaps.line import MOST_OVERLAP, place_on_line
-from reportgen.analysis.gaps.paths import Paths
-from reportgen.analysis.gaps.results import (
+from reportgen.analysis.gaps.findings import (
     COUNTED_ROWS,
     LEAST_ROWS,
     LEAST_SHARE,
@@ -23,6 +21,8 @@ from reportgen.analysis.gaps.results import (
     Pair,
     Verdict,
 )
+from reportgen.analysis.gaps.line import MOST_OVERLAP, place_on_line
+from reportgen.analysis.gaps.paths import Paths
 from reportgen.geometry.distance import pairwise, working_points
 from reportgen.results import NOISE, Floats, Ints
 

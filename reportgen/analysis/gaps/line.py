@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.analysis.gaps.cells import Cells
-from reportgen.analysis.gaps.results import MOST_FILL, Counts
+from reportgen.analysis.gaps.findings import MOST_FILL, Counts
 from reportgen.geometry.distance import pairwise
 from reportgen.results import NOISE, Flags, Floats, Ints
 

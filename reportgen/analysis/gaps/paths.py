@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.analysis.gaps.cells import Cells
-from reportgen.analysis.gaps.results import LEAST_ROWS, LINKED_ROWS
+from reportgen.analysis.gaps.findings import LEAST_ROWS, LINKED_ROWS
 from reportgen.geometry.distance import pairwise
 from reportgen.results import Floats, Ints
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reportgen.analysis.gaps.results import LEAST_REACH, LEVEL
+from reportgen.analysis.gaps.findings import LEAST_REACH, LEVEL
 from reportgen.chapter import verdict
 from reportgen.chapter.context import Context
 from reportgen.chapter.parts import Parts, Sentences
