@@ -196,10 +196,13 @@ def reproducibility(c: Context) -> Sentences:
         yield c.say(slot, count=empty.values["count"])
     if c.data_note("row_numbers"):
         yield c.say("data.ids", "row_numbers")
+    libraries = list(c.method.libraries)
+    if c.full and "scikit-learn" not in libraries:
+        libraries.insert(0, "scikit-learn")  # for the comparison with other methods
     software = [
         f"reportgen {__version__}",
         f"Python {platform.python_version()}",
-        *(f"{name} {version(name)}" for name in c.method.libraries),
+        *(f"{name} {version(name)}" for name in libraries),
     ]
     yield c.say("reproducibility.software", software=c.listing(software))
     if c.full or c.silhouette.sample_size or c.method.draws_at_random(c):

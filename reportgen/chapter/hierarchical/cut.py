@@ -124,7 +124,10 @@ def _branch(c: Context, node: float) -> str:
     size = int(merges[int(node) - c.n_samples, 3])
     while node >= c.n_samples:
         node = merges[int(node) - c.n_samples, 0]
-    return c.word("format.branch", first=c.dataset.ids[int(node)], count=c.count(size))
+    first = c.dataset.ids[int(node)]
+    if first[-1:].isdigit():  # or it would run into the count
+        first = c.quoted(first)
+    return c.word("format.branch", first=first, count=c.count(size))
 
 
 @parts.table
