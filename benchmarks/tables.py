@@ -31,6 +31,37 @@ def lattice(rows: int, clusters: int, seed: int) -> np.ndarray:
     return np.random.default_rng(seed).normal(10 * np.column_stack(places), 0.3)
 
 
+def cloud(rows: int, features: int, seed: int) -> np.ndarray:
+    """One Gaussian cloud: no clusters, and the worst case for a search tree."""
+    return np.random.default_rng(seed).normal(size=(rows, features))
+
+
+def customers(rows: int, seed: int) -> np.ndarray:
+    """Days since the last order, orders, spending, age and months as a member. Most are skewed."""
+    random = np.random.default_rng(seed)
+    keenness = random.normal(random.choice([-1, 0.3, 1.5], rows, p=[0.5, 0.35, 0.15]), 0.5)
+    orders = 1 + random.poisson(np.exp(1 + keenness))
+    days = random.exponential(60 * np.exp(-keenness / 2)).round()
+    spending = (orders * random.lognormal(4, 0.6, rows)).round(2)
+    age, months = random.integers(18, 70, rows), random.integers(1, 96, rows)
+    return np.column_stack([days, orders, spending, age, months])
+
+
+def survey(rows: int, items: int, seed: int) -> np.ndarray:
+    """Five-point answers that four traits drive, from three overlapping kinds of people."""
+    random = np.random.default_rng(seed)
+    traits = random.normal(random.choice(random.normal(0, 0.8, (3, 4)), rows), 0.7)
+    answers = random.normal(3 + traits[:, np.arange(items) % 4], 0.7)
+    return np.clip(answers.round(), 1, 5)
+
+
+def indicators(units: int, periods: int, features: int, seed: int) -> np.ndarray:
+    """Units × periods × features: correlated levels that grow, each at a pace of its own."""
+    random = np.random.default_rng(seed)
+    levels = random.normal(random.gamma(2, 0.4, (units, 1, 1)), 0.3, (units, 1, features))
+    return np.exp(levels + random.normal(0.04, 0.05, (units, periods, features)).cumsum(axis=1))
+
+
 def pickups(rows: int, seed: int) -> np.ndarray:
     """Longitudes and latitudes in a city 30 km across: stations, a street grid and stray fixes."""
     random = np.random.default_rng(seed)
@@ -52,6 +83,16 @@ def pickups(rows: int, seed: int) -> np.ndarray:
 def save_places(degrees: np.ndarray, path: Path) -> Path:
     """As .csv with six decimals, and no ID column."""
     pd.DataFrame(degrees.round(6), columns=["lon", "lat"]).to_csv(path, index=False)
+    return path
+
+
+def save_panel(values: np.ndarray, path: Path) -> Path:
+    """As .csv, with a row for each `city` and `year`."""
+    units, periods, features = values.shape
+    keys = [f"C{unit:05d}" for unit in range(units)], range(2011, 2011 + periods)
+    index = pd.MultiIndex.from_product(keys, names=["city", "year"])
+    names = [f"x{number + 1}" for number in range(features)]
+    pd.DataFrame(values.reshape(-1, features).round(4), index, names).to_csv(path)
     return path
 
 
