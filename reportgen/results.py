@@ -266,6 +266,7 @@ class Resampler:
     # Takes how often each of `rows` was drawn; gives a label for each, read only where drawn.
     recluster: Callable[[Ints], Ints]
     is_quick: bool = True  # a small table can afford several times as many resamples
+    suits_threads: bool = False  # `recluster` may run in several at once, and gains by it
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,16 @@
 
 import numpy as np
 
+from reportgen.geometry.distance import blocks, in_parallel
 from reportgen.messages import Message
-from reportgen.progress import ticker
+from reportgen.progress import carried, ticker
 from reportgen.results import NOISE, Flags, Floats, Ints, Resampler, Stability
 
 STABLE = 0.75  # Hennig's bound on the mean Jaccard index
 BORDERLINE_ERRORS = 3  # a mean within this many standard errors of a bound is near it
 # While a cluster is near STABLE, a table of up to so many rows gets up to so many rounds.
 MOST_ROUNDS = ((100, 5), (500, 3))
+DRAWN_ROWS = 2**21  # over all the resamples in hand at once, which bounds their memory
 CAUTION = 1.5  # "near" is this much wider there, so that one lucky round does not end it
 
 
@@ -32,14 +34,22 @@ def bootstrap(
     rounds = 1
     if resampler.is_quick and n_clusters > 1:
         rounds = next((most for rows, most in MOST_ROUNDS if size <= rows), 1)
+
+    def draw() -> Ints:
+        return np.bincount(random.integers(n_units, size=n_units), minlength=n_units)[unit]
+
+    @carried
+    def score(times: Ints) -> Floats:
+        again, draws = resampler.recluster(times), np.repeat(np.arange(size), times)
+        return best_jaccard(reported[draws], again[draws], n_clusters)
+
     scores = []
     for _ in range(rounds):
-        for _ in range(resampler.resamples):
-            times = np.bincount(random.integers(n_units, size=n_units), minlength=n_units)[unit]
-            again = resampler.recluster(times)
-            draws = np.repeat(np.arange(size), times)
-            scores.append(best_jaccard(reported[draws], again[draws], n_clusters))
-            tick(len(scores) / (rounds * resampler.resamples))
+        for batch in blocks(resampler.resamples, size, DRAWN_ROWS):
+            drawn = [draw() for _ in range(batch.start, batch.stop)]
+            for each in in_parallel(score, drawn) if resampler.suits_threads else map(score, drawn):
+                scores.append(each)
+                tick(len(scores) / (rounds * resampler.resamples))
         mean, error = _mean_and_error(np.array(scores))
         if not is_near(STABLE, mean, CAUTION * error).any():
             break

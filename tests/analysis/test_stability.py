@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -69,3 +71,13 @@ def test_a_cluster_near_the_bound_gets_more_resamples():
     assert (found.resamples, found.jaccard.tolist()) == (500, [0.75, 0.75])
     assert found.standard_error == pytest.approx([(0.75 * 0.25 / 500) ** 0.5] * 2)
     assert bootstrap(labels, Resampler(np.arange(40), 100, lambda _: labels), 0).resamples == 100
+
+
+def test_threads_and_batches_change_no_score(monkeypatch):
+    labels = np.arange(300) % 3
+    resampler = Resampler(np.arange(300), 25, lambda times: (labels + (times > 1)) % 3)
+    alone = bootstrap(labels, resampler, seed=0)
+    monkeypatch.setattr("reportgen.analysis.stability.DRAWN_ROWS", 1200)
+    together = bootstrap(labels, replace(resampler, suits_threads=True), seed=0)
+    assert together.jaccard.tolist() == alone.jaccard.tolist()
+    assert together.resamples == alone.resamples

@@ -93,7 +93,6 @@ def _test_pairs(
 def _neighbours(points: Floats, members: dict[int, Ints], order: float) -> list[tuple[int, int]]:
     """The minimum spanning tree of the clusters, by the distance between their nearest rows."""
     from scipy.sparse.csgraph import minimum_spanning_tree
-    from scipy.stats import rankdata
 
     each = max(LEAST_ROWS, LINKED_ROWS // len(members))
     samples = [points[rows[:each]] for rows in members.values()]
@@ -103,7 +102,8 @@ def _neighbours(points: Floats, members: dict[int, Ints], order: float) -> list[
         [np.minimum.reduceat(pairwise(own, together, order).min(axis=0), starts) for own in samples]
     )
     # By rank, as SciPy reads a distance near zero as no link at all.
-    tree = minimum_spanning_tree(np.triu(rankdata(distances).reshape(distances.shape), 1))
+    ranks = 1 + np.unique(distances, return_inverse=True)[1].reshape(distances.shape)
+    tree = minimum_spanning_tree(np.triu(ranks, 1))
     labels = list(members)
     return sorted((labels[one], labels[other]) for one, other in zip(*tree.nonzero(), strict=True))
 

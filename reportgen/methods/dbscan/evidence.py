@@ -3,27 +3,34 @@
 import numpy as np
 
 from reportgen.methods.dbscan.dbcv import dbcv_score
-from reportgen.methods.dbscan.findings import DbscanEvidence, DbscanFit
+from reportgen.methods.dbscan.findings import DbscanEvidence, DbscanFit, Sensitivity
 from reportgen.methods.dbscan.fitting import suggest_eps
 from reportgen.methods.dbscan.labelling import Labeller
 from reportgen.methods.dbscan.sensitivity import sensitivity_grid
 from reportgen.methods.dbscan.workspace import Workspace
-from reportgen.results import Clustering, Floats, Ints, Resampler, Silhouette, Space
+from reportgen.progress import beside
+from reportgen.results import Clustering, Floats, Ints, Resampler, Score, Silhouette, Space
 
 # Resamples, by the most entries that the table of neighbours may have.
 RESAMPLES = ((1_000_000, 100), (5_000_000, 50), (np.inf, 20))
+THREADED_ENTRIES = 200_000  # with fewer, threads mostly wait for each other
 
 
 def examine(
     space: Space, clustering: Clustering[DbscanFit], silhouette: Silhouette, seed: int
 ) -> DbscanEvidence:
     workspace = _workspace(space, clustering, seed)
-    return DbscanEvidence(
-        k_distances=k_distances(workspace),
-        suggestion=clustering.details.choice or suggest_eps(workspace),
-        sensitivity=sensitivity_grid(workspace, clustering, silhouette.overall),
-        dbcv=dbcv_score(space, clustering.labels),
-    )
+    curve = k_distances(workspace)
+    workspace.survey  # noqa: B018  (made once, before two threads ask for it)
+
+    def grid_and_dbcv() -> tuple[Sensitivity, Score]:
+        grid = sensitivity_grid(workspace, clustering, silhouette.overall)
+        return grid, dbcv_score(space, clustering.labels)
+
+    with beside(grid_and_dbcv) as job:
+        suggestion = clustering.details.choice or suggest_eps(workspace)
+    grid, dbcv = job.result()
+    return DbscanEvidence(k_distances=curve, suggestion=suggestion, sensitivity=grid, dbcv=dbcv)
 
 
 def resampler(space: Space, clustering: Clustering[DbscanFit], seed: int) -> Resampler:
@@ -42,7 +49,7 @@ def resampler(space: Space, clustering: Clustering[DbscanFit], seed: int) -> Res
 
     entries = max(table.neighbours.size, len(survey.rows))
     resamples = next(count for most, count in RESAMPLES if entries <= most)
-    return Resampler(survey.rows, resamples, recluster)
+    return Resampler(survey.rows, resamples, recluster, suits_threads=entries > THREADED_ENTRIES)
 
 
 def _workspace(space: Space, clustering: Clustering[DbscanFit], seed: int) -> Workspace:
