@@ -6,32 +6,15 @@ the points into tiles. It adds each distance to `by_tile[row, tile]` and to
 instructions, and keep the first compilation short.
 """
 
-import sys
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
+from numpy import uint64
 
+from reportgen.geometry.compiling import vectorised
 from reportgen.geometry.sphere import DIAMETER
 from reportgen.results import Floats, Ints
 
-if sys.platform == "win32":
-    # numba needs MSVCP140.dll, which neither it nor Windows brings. scikit-learn loads its own.
-    import sklearn  # noqa: F401
 
-from numba import njit, uint64
-
-
-def compiled(function: Callable[..., Any]) -> Any:
-    """The function as machine code, which runs without the GIL and is kept for later runs."""
-    options: dict[str, Any] = {"nogil": True, "fastmath": {"reassoc", "contract", "nsz", "nnan"}}
-    try:
-        return njit(cache=True, **options)(function)
-    except RuntimeError:  # no folder that numba may write to
-        return njit(**options)(function)
-
-
-@compiled
+@vectorised
 def euclidean_sums(
     rows: Floats, columns: Floats, edges: Ints, by_tile: Floats, by_column: Floats, partial: Floats
 ) -> None:
@@ -59,7 +42,7 @@ def euclidean_sums(
             by_tile[i, tile] = total
 
 
-@compiled
+@vectorised
 def ground_sums(
     rows: Floats, columns: Floats, edges: Ints, by_tile: Floats, by_column: Floats, partial: Floats
 ) -> None:
@@ -88,7 +71,7 @@ def ground_sums(
             by_tile[i, tile] = total
 
 
-@compiled
+@vectorised
 def minkowski_sums(
     rows: Floats,
     columns: Floats,

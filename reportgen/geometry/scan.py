@@ -9,8 +9,8 @@ Distances are kept raised to their order. Importing this loads numba, so only la
 
 import numpy as np
 
+from reportgen.geometry.compiling import vectorised
 from reportgen.geometry.distance import blocks, in_parallel
-from reportgen.geometry.kernels import compiled
 from reportgen.results import Floats, Ints
 
 TILE = 256  # points
@@ -63,7 +63,7 @@ def _screen_for(order: float, features: int) -> tuple[float, float]:
     return screen, features ** (1 / screen - 1 / order)  # the inequality of power means
 
 
-@compiled
+@vectorised
 def _search(
     queries: Floats,
     tiles: Floats,
@@ -108,7 +108,7 @@ def _search(
                 limits[i] = limit
 
 
-@compiled
+@vectorised
 def _limit(farthest: float, order: float, screen: float, stretch: float) -> float:
     """The screen's value from which on a point cannot be nearer than `farthest`."""
     if order == screen:
@@ -117,7 +117,7 @@ def _limit(farthest: float, order: float, screen: float, stretch: float) -> floa
     return reach * reach if screen == 2 else reach
 
 
-@compiled
+@vectorised
 def _to_box(
     queries: Floats, i: int, lows: Floats, highs: Floats, tile: int, screen: float, limit: float
 ) -> float:
@@ -136,7 +136,7 @@ def _to_box(
     return total
 
 
-@compiled
+@vectorised
 def _screen_tile(
     queries: Floats, i: int, tiles: Floats, tile: int, screen: float, limit: float, out: Floats
 ) -> int:
@@ -161,7 +161,7 @@ def _screen_tile(
     return passed
 
 
-@compiled
+@vectorised
 def _to_point(queries: Floats, i: int, tiles: Floats, tile: int, j: int, order: float) -> float:
     total, whole = 0.0, int(order)
     for f in range(queries.shape[1]):
@@ -170,7 +170,7 @@ def _to_point(queries: Floats, i: int, tiles: Floats, tile: int, j: int, order: 
     return total
 
 
-@compiled
+@vectorised
 def _replace_farthest(found: Floats, places: Ints, i: int, distance: float, place: int) -> None:
     slot, count = 0, found.shape[1]
     while 2 * slot + 1 < count:

@@ -2,11 +2,10 @@
 
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -24,8 +23,7 @@ PARTS = {  # that come before the sheets, with their templates
     "xl/theme/theme1.xml": "theme.xml",
 }
 CELL_PADDING = 0.7109375  # Excel's, in characters of its default font
-COMPRESSION = 2  # zlib's usual 6 takes far longer, and saves about a tenth
-LARGE_PIECE = 100_000  # characters
+COMPRESSION = 1  # zlib's usual 6 takes far longer, and saves less than a fifth
 ZIP64_CELLS = 20_000_000  # a larger sheet may pass the 2 GB of a plain ZIP entry
 
 _templates = Environment(
@@ -50,12 +48,13 @@ class Worksheet:
 
 def write_package(path: Path, sheets: Sequence[Worksheet], created: datetime) -> None:
     """Writes the file. The same arguments give the same bytes."""
-    cells = CellWriter()
+    cells = CellWriter(sum(sheet.rows * len(sheet.headings) for sheet in sheets))
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=COMPRESSION) as package:
 
         def add(name: str, template: str, is_large: bool = False, **values: Any) -> None:
             with package.open(name, "w", force_zip64=is_large) as part:
-                _write_ahead(part, _templates.get_template(template).generate(values))
+                for piece in _templates.get_template(template).generate(values):
+                    part.write(piece.encode())
 
         for name, template in PARTS.items():
             add(name, template, sheets=sheets, created=created, number_formats=NUMBER_FORMATS)
@@ -71,21 +70,6 @@ def write_package(path: Path, sheets: Sequence[Worksheet], created: datetime) ->
                 blocks=_sheet_data(sheet, cells),
             )
         add("xl/sharedStrings.xml", "strings.xml", texts=cells.shared_texts())
-
-
-def _write_ahead(part: IO[bytes], pieces: Iterable[str]) -> None:
-    """Makes each large piece while another thread compresses the one before."""
-    with ThreadPoolExecutor(1) as pool:
-        writing = None
-        for piece in pieces:
-            if writing:
-                writing.result()
-            if len(piece) < LARGE_PIECE:
-                part.write(piece.encode())
-            else:
-                writing = pool.submit(part.write, piece.encode())
-        if writing:
-            writing.result()
 
 
 def _sheet_data(sheet: Worksheet, cells: CellWriter) -> Iterator[str]:
