@@ -14,10 +14,13 @@ from matplotlib.figure import Figure
 from sklearn import cluster, metrics, preprocessing
 
 PLOT = "clusters.png"
+METHOD = r"""Samples are neighbours when they satisfy @eq-near.
+
+$$ \lVert z_i - z_j \rVert_2 \le \varepsilon $$ {#eq-near}"""
 
 FRONT_MATTER = """\
 ---
-title: Clustering with DBSCAN
+title: Cluster analysis
 format:
   docx: default
   html:
@@ -56,13 +59,12 @@ def draw(points: np.ndarray, result: pd.DataFrame, path: Path) -> None:
     axes.figure.savefig(path, dpi=300)
 
 
-def write_up(scores: pd.Series) -> str:
+def write_up(method: str, scores: pd.Series) -> str:
     table = ["| metric | value |", "|:--|--:|", *(f"| {k} | {v:g} |" for k, v in scores.items())]
     blocks = [
         FRONT_MATTER,
         "# Method",
-        "Samples are neighbours when they satisfy @eq-near.",
-        r"$$ \lVert z_i - z_j \rVert_2 \le \varepsilon $$ {#eq-near}",
+        method,
         "# Results",
         "@tbl-scores sums up the clusters that @fig-clusters shows.",
         "\n".join(table),
@@ -72,32 +74,49 @@ def write_up(scores: pd.Series) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name, kind in {"data": Path, "eps": float, "min_samples": int, "out": Path}.items():
+def read_options(description: str, **parameters: type) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description)
+    for name, kind in {"data": Path, **parameters, "out": Path}.items():
         parser.add_argument(name, type=kind)
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
+    return options
 
+
+def write_workbook(
+    out: Path, table: pd.DataFrame, processed: np.ndarray, result: pd.DataFrame, **others: pd.Series
+) -> None:
+    """`others` are further sheets, by name."""
+    sheets = {
+        "RawData": table,
+        "Features": table,
+        "ProcessedData": pd.DataFrame(processed, table.index, table.columns),
+        "Labels": result.set_index(table.index),
+        "Summary": result.groupby("label").size().rename("count"),
+        **others,
+        "Charts": pd.Series({"scatter": PLOT}, name="path"),
+    }
+    with pd.ExcelWriter(out / "results.xlsx", engine="openpyxl") as book:
+        for name, sheet in sheets.items():
+            sheet.to_excel(book, sheet_name=name)
+
+
+def render(out: Path, method: str, scores: pd.Series) -> None:
+    (out / "report.qmd").write_text(write_up(method, scores), encoding="utf-8")
+    subprocess.run(["quarto", "render", out / "report.qmd", "--quiet"], check=True)
+
+
+def main() -> None:
+    options = read_options(__doc__, eps=float, min_samples=int)
     table = pd.read_csv(options.data, index_col=0)
     points = preprocessing.scale(table.to_numpy())
     result = fit(points, options.eps, options.min_samples)
     scores = score(points, result)
 
-    with pd.ExcelWriter(options.out / "results.xlsx", engine="openpyxl") as book:
-        table.to_excel(book, sheet_name="RawData")
-        table.to_excel(book, sheet_name="Features")
-        pd.DataFrame(points, table.index, table.columns).to_excel(book, sheet_name="ProcessedData")
-        result.set_index(table.index).to_excel(book, sheet_name="Labels")
-        result.groupby("label").size().rename("count").to_excel(book, sheet_name="Summary")
-        scores.to_excel(book, sheet_name="Metrics")
-        parameters = {"eps": options.eps, "min_samples": options.min_samples}
-        pd.Series(parameters, name="value").to_excel(book, sheet_name="Parameters")
-        pd.Series({"scatter": PLOT}, name="path").to_excel(book, sheet_name="Charts")
-
+    parameters = pd.Series({"eps": options.eps, "min_samples": options.min_samples}, name="value")
+    write_workbook(options.out, table, points, result, Metrics=scores, Parameters=parameters)
     draw(points, result, options.out / PLOT)
-    (options.out / "report.qmd").write_text(write_up(scores), encoding="utf-8")
-    subprocess.run(["quarto", "render", options.out / "report.qmd", "--quiet"], check=True)
+    render(options.out, METHOD, scores)
 
 
 if __name__ == "__main__":

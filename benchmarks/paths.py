@@ -4,24 +4,43 @@ Each is one whole process, measured as in compare.py. Reports are full, and rend
 """
 
 import argparse
+import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import docx
 import numpy as np
-from compare import REPORTGEN, measure, print_header, print_row
-from tables import blobs, lattice, pickups, save, save_places
+from compare import REPORTGEN, measure, median_cost, print_header, print_row
+from tables import (
+    blobs,
+    cloud,
+    customers,
+    indicators,
+    lattice,
+    pickups,
+    save,
+    save_panel,
+    save_places,
+    survey,
+)
 
 PARAGRAPHS_A_PAGE = 5
 SENTENCES_A_PARAGRAPH = 8
+PERIODS = 10
+FRAME_CALL = """
+import sys, pandas, reportgen
+frame = pandas.read_csv(sys.argv[1], index_col=0)
+reportgen.run(frame, method="kmeans", engine="pandoc", out=sys.argv[2]).samples_frame()
+"""
 
 
 @dataclass(frozen=True)
 class Bench:
-    """Each public method prepares a path at a size, untimed, and returns the arguments to time."""
+    """Each public method prepares a path at a size, untimed, and returns the command to time."""
 
     work: Path
     seed: int
@@ -51,29 +70,47 @@ class Bench:
     def eps_auto(self, rows: int) -> list:
         return self._run(self._blobs(rows), "--eps", "auto", "--min-samples", "auto")
 
+    def cloud(self, rows: int, metric: str) -> list:
+        options = "--metric", *metric.split(), "--eps", "auto", "--min-samples", "auto"
+        return self._run(cloud(rows, 12, self.seed), *options)
+
+    def kmeans(self, rows: int) -> list:
+        return self._run(customers(rows, self.seed), "--method", "kmeans")
+
+    def method_auto(self, rows: int) -> list:
+        return self._run(customers(rows, self.seed), "--method", "auto")
+
+    def pca(self, rows: int) -> list:
+        return self._run(survey(rows, 24, self.seed), "--method", "kmeans", "--pca", 4)
+
+    def panel(self, rows: int) -> list:
+        values = indicators(rows // PERIODS, PERIODS, 8, self.seed)
+        data = save_panel(values, self.work / "data.csv")
+        return self._run_file(data, "--period", "year", "--method", "kmeans")
+
+    def frame(self, rows: int) -> list:
+        data = save(customers(rows, self.seed), self.work / "data.csv")
+        return [sys.executable, "-c", FRAME_CALL, data, self.work / "old"]
+
     def places(self, rows: int, *options: object) -> list:
         data = save_places(pickups(rows, self.seed), self.work / "data.csv")
-        options += "--engine", "pandoc", "--out", self.work / "old"
-        return ["run", data, "--lon", "lon", "--lat", "lat", *options]
-
-    def places_typed(self, rows: int) -> list:
-        return self.places(rows, "--eps", "50m", "--min-samples", 50)
+        return self._run_file(data, "--lon", "lon", "--lat", "lat", *options)
 
     def pdf(self, rows: int) -> list:
         return self._run(self._blobs(rows), "--eps", 0.2, "--to", "pdf")
 
     def rerun(self, rows: int) -> list:
-        return ["rerun", self._result(rows), "--eps", 0.1, "--out", self.work / "new"]
+        return [REPORTGEN, "rerun", self._result(rows), "--eps", 0.1, "--out", self.work / "new"]
 
     def diff(self, rows: int) -> list:
-        return ["diff", *self._pair(rows)]
+        return [REPORTGEN, "diff", *self._pair(rows)]
 
     def verify(self, rows: int) -> list:
-        return ["verify", self._result(rows)]
+        return [REPORTGEN, "verify", self._result(rows)]
 
     def assign(self, rows: int) -> list:
         new = save(self._blobs(rows) + 0.1, self.work / "new.csv")
-        return ["assign", self._result(rows), new, "-o", self.work / "assigned.xlsx"]
+        return [REPORTGEN, "assign", self._result(rows), new, "-o", self.work / "assigned.xlsx"]
 
     def refresh(self, pages: int) -> list:
         old, new = self._pair(750)
@@ -84,21 +121,30 @@ class Bench:
             for sentence in range(SENTENCES_A_PARAGRAPH):
                 paragraph.add_run(f"这是第{number}段的第{sentence}句，用于测试。").italic = False
         thesis.save(str(self.work / "thesis.docx"))
-        return ["refresh", self.work / "thesis.docx", new, "-o", self.work / "refreshed.docx"]
+        return [
+            REPORTGEN,
+            "refresh",
+            self.work / "thesis.docx",
+            new,
+            "-o",
+            self.work / "refreshed.docx",
+        ]
 
     def _blobs(self, rows: int) -> np.ndarray:
         return blobs(rows, 4, self.seed)
 
     def _run(self, points: np.ndarray, *options: object, suffix: str = ".csv") -> list:
-        data = save(points, self.work / f"data{suffix}")
-        return ["run", data, *options, "--engine", "pandoc", "--out", self.work / "old"]
+        return self._run_file(save(points, self.work / f"data{suffix}"), *options)
+
+    def _run_file(self, data: Path, *options: object) -> list:
+        return [REPORTGEN, "run", data, *options, "--engine", "pandoc", "--out", self.work / "old"]
 
     def _result(self, rows: int) -> Path:
-        measure([REPORTGEN, *self._run(self._blobs(rows), "--eps", 0.15)])
+        measure(self._run(self._blobs(rows), "--eps", 0.15))
         return next((self.work / "old").iterdir())
 
     def _pair(self, rows: int) -> list[Path]:
-        measure([REPORTGEN, *self.rerun(rows)])
+        measure(self.rerun(rows))
         return [next((self.work / name).iterdir()) for name in ("old", "new")]
 
 
@@ -111,7 +157,7 @@ class Route(NamedTuple):
 
 
 ROUTES = {
-    "help": Route("`--help`", lambda *_: ["--help"], 1, "call", (1,)),
+    "help": Route("`--help`", lambda *_: [REPORTGEN, "--help"], 1, "call", (1,)),
     "dense": Route("All points within eps of each other", Bench.dense, 100_000, factors=(1,)),
     "million": Route("Blobs in 2 features", Bench.million, 1_000_000, factors=(1,)),
     "xlsx": Route(".xlsx input", Bench.xlsx, 5_000),
@@ -120,8 +166,20 @@ ROUTES = {
     "clusters": Route("1,000 clusters", Bench.many_clusters, 10_000),
     "hierarchical": Route("Hierarchical, Ward", Bench.hierarchical, 2_000),
     "auto": Route("`--eps auto`", Bench.eps_auto, 5_000),
+    **{
+        metric.split()[0]: Route(
+            f"One cloud in 12 features, `--metric {metric}`",
+            partial(Bench.cloud, metric=metric),
+            5_000,
+        )
+        for metric in ("euclidean", "manhattan", "chebyshev", "minkowski --p 3")
+    },
+    "kmeans": Route("K-means, customers", Bench.kmeans, 10_000),
+    "method": Route("`--method auto`, customers", Bench.method_auto, 10_000),
+    "pca": Route("`--pca 4`, a questionnaire of 24 items", Bench.pca, 2_000),
+    "panel": Route(f"A panel of {PERIODS} years", Bench.panel, 3_000),
+    "frame": Route("K-means on a DataFrame", Bench.frame, 10_000),
     "places": Route("Hot spots, `--eps auto`", Bench.places, 100_000),
-    "streets": Route("Hot spots, `--eps 50m --min-samples 50`", Bench.places_typed, 100_000),
     "pdf": Route("PDF", Bench.pdf, 750),
     "rerun": Route("`rerun`", Bench.rerun, 5_000),
     "diff": Route("`diff`", Bench.diff, 5_000),
@@ -135,16 +193,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--path", choices=ROUTES, action="append", help="default: all")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--skip", choices=ROUTES, action="append", default=[])
+    parser.add_argument("--repeats", type=int, default=1)
     parser.add_argument("--scale", type=float, default=1, help="multiplies every size")
     parser.add_argument("--usual-only", action="store_true", help="leave out the tenfold sizes")
     options = parser.parse_args()
 
     print_header("Path", "Size", "Time", "Peak memory")
-    for route in map(ROUTES.get, options.path or ROUTES):
+    for route in [ROUTES[name] for name in options.path or ROUTES if name not in options.skip]:
         for factor in route.factors[: 1 if options.usual_only else None]:
             size = max(1, round(route.size * factor * options.scale))
             with tempfile.TemporaryDirectory() as work:
-                cost = measure([REPORTGEN, *route.prepare(Bench(Path(work), options.seed), size)])
+                command = route.prepare(Bench(Path(work), options.seed), size)
+                cost = median_cost([measure(command) for _ in range(options.repeats)])
             print_row(route.title, f"{size:,} {route.unit}", *cost.cells())
 
 
