@@ -58,6 +58,7 @@ class Draft:
         self.settings = settings
         self.earlier = earlier  # the result that was reopened, or last written
         self.job: Job | None = None
+        self.template_notices: list[Message] = []  # what was taken from it
         self.history: list[Settings] = []  # for Undo
         # The names go by the labels of the clusters that were on show when the last was typed.
         self._names: Mapping[int, str] = {}
@@ -103,8 +104,10 @@ class Draft:
 
     def use_template(self, file: Path | None) -> None:
         settings = self.settings.with_writing(reference_doc=file)
-        check_inputs(settings.writing)
-        self.settings = settings
+        listener = Listener()
+        with watching(listener):
+            check_inputs(settings.writing)
+        self.settings, self.template_notices = settings, listener.notices
 
     def table(self) -> Inspection:
         """The table as read, even where it is refused."""
@@ -122,7 +125,8 @@ class Draft:
                 self.earlier = None  # the user has thrown that result away
             previewer = self._previewer_for(self._read(settings).inspection.checked(), settings)
             analysis = previewer.analyse(settings.method)
-            snapshot = revise(analysis, settings, self.earlier).snapshot
+            fitted = replace(settings, method=analysis.method)  # the one that `auto` picked
+            snapshot = revise(analysis, fitted, self.earlier).snapshot
             return Preview(settings, previewer, analysis, snapshot)
 
     def names(self, preview: Preview) -> dict[int, str]:
@@ -175,7 +179,8 @@ class Draft:
         read_with = (self.file, settings.reading, settings.writing.lang)
         with self._lock:
             if self._table is None or self._table.read_with != read_with:
-                with watching(listener := Listener()):
+                listener = Listener()
+                with watching(listener):
                     inspection = self._inspect(settings)
                 self._table = ReadTable(read_with, inspection, tuple(listener.notices))
             return self._table

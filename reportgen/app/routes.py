@@ -122,7 +122,7 @@ def open_example(name: str) -> View:
 
 @page.get("/api/drafts/<key>")
 def draft(key: str) -> View:
-    return draft_view(key, _desk().draft(key))
+    return draft_view(key, _desk().draft(key), _lang())
 
 
 @page.post("/api/drafts/<key>/options")

@@ -9,6 +9,7 @@ import numpy as np
 
 from reportgen import pipeline
 from reportgen.app.views import preview as preview_view
+from reportgen.messages import Message
 from reportgen.revise.stored import open_result
 from tests.app.pages import QUICK
 from tests.support import BLOBS, IRIS, invoke
@@ -52,6 +53,10 @@ def test_a_run_and_a_rerun_agree_with_their_previews_and_commands(page, tmp_path
 
     again = f"drafts/{page.post(f'results/{key}/reopen')['key']}"
     assert page.get(again)["values"] == page.get(draft)["values"]
+    unchanged = [
+        Message(f"diff.unchanged.{part}").text() for part in ("settings", "data", "metrics")
+    ]
+    assert page.get(f"{again}/plan")["changes"][:3] == unchanged
     page.post(f"{again}/options", options={"method": "hierarchical", "clusters": 3})
     assert names(page, again) == [None, "setosa & co", None]  # the smallest keeps its number
     name(page, again, 2, "setosa")

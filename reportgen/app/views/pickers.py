@@ -53,7 +53,7 @@ def _elbow(preview: Preview) -> View:
     counts = [
         {
             "clusters": candidate.n_clusters,
-            "within": candidate.dispersion.within,
+            "inertia": candidate.dispersion.within,
             "silhouette": candidate.silhouette.value,
         }
         for candidate in search.candidates

@@ -7,6 +7,7 @@ control. Both are found in the catalogue's sentence before it is filled, never i
 
 import re
 from collections.abc import Iterator, Sequence
+from copy import copy
 
 from reportgen.app.roles import INSIST
 from reportgen.app.views import View
@@ -37,7 +38,7 @@ def remark(message: Message, lang: str) -> View:
             else:
                 offers += offered
         wording = re.sub(r"; ?$", ".", re.sub("；$", "。", "".join(kept).rstrip()))
-        texts.append(part.filled(wording, lang))
+        texts.append(with_page_names(part, lang).filled(wording, lang))
     if message.mend and not any(set(message.mend) >= set(each) for each in offers):
         offers.insert(0, message.mend)
     gist, _, more = sentence("common.sentence_gap", lang).join(filter(None, texts)).partition("\n")
@@ -79,6 +80,25 @@ def button(offer: Offer, lang: str) -> View:
         shown = choice_name(name, str(value), lang)
         label = Message("app.set_to", option=option_name(name, lang), value=shown)
     return {"label": label.text(lang), "mends": offer}
+
+
+def with_page_names(message: Message, lang: str) -> Message:
+    """The message, where a value that names an option or a metric has the page's name for it."""
+    values = dict(message.values)
+    for name, value in values.items():
+        if isinstance(value, Message):
+            values[name] = with_page_names(value, lang)
+        elif name == "option" and str(value).startswith("--") and not isinstance(value, Typed):
+            values[name] = _with_control_names(value, lang)
+    if message.key == "diff.change":
+        name = values["name"]
+        if _is_worded(f"page.measure.{name}"):
+            values["name"] = Message(f"app.page.measure.{name}")
+        elif _is_worded(f"option.{name}"):
+            values["name"] = option_name(name, lang)
+    renamed = copy(message)
+    renamed.values = values
+    return renamed
 
 
 def option_name(name: str, lang: str) -> str:

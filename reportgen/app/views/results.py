@@ -8,6 +8,9 @@ from reportgen.app.views import View
 from reportgen.app.views.remarks import choice_name, remark, remarks
 from reportgen.revise.stored import StoredResult
 
+# Of what a run says: the notices of the first step, and what the chapter or the change note has.
+SHOWN_ELSEWHERE = ("data.", "summary.", "diff.", "auto.", "places.scope", "places.found")
+
 
 def home_view(desk: Desk, lang: str) -> View:
     unfinished = [
@@ -24,8 +27,11 @@ def home_view(desk: Desk, lang: str) -> View:
 
 def result_view(desk: Desk, key: str, lang: str) -> View:
     result = desk.shelf.open(key)
-    written = [job.result for job in desk.jobs if job.result and key_of(job.result.folder) == key]
-    advice = [each for one in written for each in one.messages if each.key.startswith("advice.")]
+    advice = []
+    for job in desk.jobs:
+        if job.result and key_of(job.result.folder) == key:
+            said = [*job.notices, *job.result.messages]
+            advice += [each for each in said if not each.key.startswith(SHOWN_ELSEWHERE)]
     return _entry(result, lang) | {
         "folder": str(result.folder),
         "files": list(files_of(result)),

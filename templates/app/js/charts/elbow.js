@@ -6,7 +6,7 @@ import { HEIGHT, LEFT, RIGHT, gridLines, pickerChart, scale, ticks } from "./axe
 
 const BOTTOM = HEIGHT - 22;
 const PANELS = [
-  { measure: "within", top: 24, bottom: 146 },
+  { measure: "inertia", top: 24, bottom: 146 },
   { measure: "silhouette", top: 186, bottom: BOTTOM },
 ];
 const MOST_LABELS = 14;

@@ -5,7 +5,7 @@ import { h, redraw } from "../dom.js";
 import { acceptDrops, fileButton } from "../drop.js";
 import { field, tickBox } from "../fields.js";
 import { bottomBar, tableLink } from "../frame.js";
-import { attempt, failurePanel, showAlert } from "../remarks.js";
+import { attempt, failurePanel, remarkList, showAlert } from "../remarks.js";
 import { choiceName, form, outcome, t } from "../words.js";
 
 const POLL_MILLISECONDS = 250;
@@ -90,6 +90,7 @@ function templateControl(draft, useTemplate) {
       name && h("button.plain", { onclick: () => useTemplate(null) }, t("write.no_template")),
     ),
     h("small", { tabindex: -1, "data-rest": true }, t("write.template_hint")),
+    remarkList("notice", draft.templateNotices),
   ];
 }
 
