@@ -6,10 +6,12 @@ title reportgen
 if not exist pyproject.toml goto still_zipped
 
 rem A copy of pyproject.toml marks a finished install, and shows when another is due.
+if not exist .venv\installed.toml goto set_up
 fc /b pyproject.toml .venv\installed.toml >nul 2>&1
 if not errorlevel 1 goto start
-if exist .venv\Scripts\pip.exe goto install
 
+:set_up
+if exist .venv\Scripts\pip.exe goto install
 for %%v in (3.15 3.14 3.13 3.12 3.11) do if not exist .venv\Scripts\pip.exe py -%%v -m venv .venv >nul 2>&1
 if exist .venv\Scripts\pip.exe goto install
 python -c "import sys; sys.exit(sys.version_info[:2] not in [(3, n) for n in range(11, 16)])" >nul 2>&1
