@@ -45,7 +45,8 @@ def page_calls():
     found = []
     for file in (ROOT / "templates" / "app").rglob("*.js"):
         source = file.read_text(encoding="utf-8")
-        calls = re.findall(r"""\bt\(["`]([^"`]+)["`](?:, (\{.*?\}))?\)""", source)
+        source = " ".join(source.split())
+        calls = re.findall(r"""\bt\( ?["`]([^"`]+)["`](?:, (\{.*?\}))?,? ?\)""", source)
         count = len(re.findall(r"(?<!function )\bt\(", source))
         assert len(calls) == count, f"{file.name}: write each key and its values as literals"
         for key, values in calls:

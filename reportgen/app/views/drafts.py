@@ -1,5 +1,6 @@
 """A draft's settings, and the last step before its result: the plan and the job."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from reportgen.app.jobs import Job
 from reportgen.app.shelf import Shelf
 from reportgen.app.views import View
 from reportgen.app.views.remarks import failure_view, remarks, with_page_names
-from reportgen.revise.diff import compare
+from reportgen.revise.diff import Snapshot, compare
 from reportgen.revise.summary import comparison_messages
 
 
@@ -30,9 +31,10 @@ def plan_view(draft: Draft, lang: str) -> View:
     preview = draft.preview()
     changes = []
     if draft.earlier:
-        old, new = draft.earlier.result.snapshot(), preview.snapshot
-        # A preview lacks the metrics that only a full report has, which is no change in them.
-        old = replace(old, metrics={key: old.metrics.get(key) for key in new.metrics})
+        keys = preview.snapshot.metrics.keys()
+        old, new = (
+            _as_shown(each, keys) for each in (draft.earlier.result.snapshot(), preview.snapshot)
+        )
         lines = comparison_messages(compare(old, new), short=True)
         changes = [with_page_names(line, lang).text(lang) for line in lines]
     return {
@@ -42,6 +44,12 @@ def plan_view(draft: Draft, lang: str) -> View:
         "command": equivalent_command(draft, preview),
         "changes": changes,
     }
+
+
+def _as_shown(snapshot: Snapshot, keys: Iterable[str]) -> Snapshot:
+    """With only the metrics that a preview has, and to the decimals that the page shows."""
+    values = {key: snapshot.metrics.get(key) for key in keys}
+    return replace(snapshot, metrics={key: v and round(v, 3) for key, v in values.items()})
 
 
 def job_view(job: Job | None, shelf: Shelf, lang: str) -> View:

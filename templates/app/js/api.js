@@ -38,7 +38,12 @@ export async function upload(path, file) {
   } catch {
     throw Failure.saying(t("unreadable", { file: file.name }));
   }
-  return call("POST", `${path}?name=${encodeURIComponent(file.name)}`, file, "application/octet-stream");
+  return call(
+    "POST",
+    `${path}?name=${encodeURIComponent(file.name)}`,
+    file,
+    "application/octet-stream",
+  );
 }
 
 async function call(method, path, body, type) {

@@ -62,7 +62,8 @@ export class Draft {
       failure = error;
     }
     if (turn !== this.#asked) return;
-    if (failure?.cancelled) await this.view(name, show); // by a change in another tab
+    if (failure?.cancelled)
+      await this.view(name, show); // by a change in another tab
     else show(view, failure);
   }
 

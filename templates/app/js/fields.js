@@ -47,7 +47,9 @@ function hintOf({ hint, help }) {
 function controlFor(id, declared, value, set) {
   if (declared.kind === "Several") return textList(id, declared, value, set);
   if (declared.choices.length === 0) return textBox(id, declared, value, set);
-  const choices = declared.optional ? [["", t("automatic")], ...declared.choices] : declared.choices;
+  const choices = declared.optional
+    ? [["", t("automatic")], ...declared.choices]
+    : declared.choices;
   return select({ id }, choices, value ?? "", (chosen) => set(chosen || null));
 }
 

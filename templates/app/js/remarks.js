@@ -21,7 +21,12 @@ function remarkItem(kind, { text, more, buttons, cells }, onMend, onLocate) {
   return h(
     `li.remark.${asksForChoice ? "advice" : kind}`,
     h("p", text),
-    more.length > 0 && h("details", h("summary", t("details")), more.map((line) => h("p", line))),
+    more.length > 0 &&
+      h(
+        "details",
+        h("summary", t("details")),
+        more.map((line) => h("p", line)),
+      ),
     actions.length > 0 && h(".actions", actions),
   );
 }

@@ -47,7 +47,11 @@ export function gridLines(y, values) {
 export function cutLine(y, label) {
   return [
     svg("line.cut", { x1: LEFT, x2: RIGHT, y1: y, y2: y }),
-    svg("text.cut", { x: (LEFT + RIGHT) / 2, y: Math.max(y - 5, 10), "text-anchor": "middle" }, label),
+    svg(
+      "text.cut",
+      { x: (LEFT + RIGHT) / 2, y: Math.max(y - 5, 10), "text-anchor": "middle" },
+      label,
+    ),
   ];
 }
 
@@ -58,7 +62,8 @@ export function pickerChart(title, hint, marks, onPick) {
   chart.addEventListener("pointerdown", (down) => {
     // The chart is replaced at every pick, so the drag is followed on the window.
     const toChart = chart.getScreenCTM().inverse();
-    const pick = (event) => onPick(new DOMPoint(event.clientX, event.clientY).matrixTransform(toChart));
+    const pick = (event) =>
+      onPick(new DOMPoint(event.clientX, event.clientY).matrixTransform(toChart));
     const dragging = new AbortController();
     window.addEventListener("pointermove", pick, { signal: dragging.signal });
     for (const end of ["pointerup", "pointercancel"]) {

@@ -26,7 +26,9 @@ export function dendrogram({ picker: { root, cut }, parameters }, onPick) {
     const top = y(node.height);
     const colour = left.colour === right.colour && !(node.height > cut) ? left.colour : TRUNK;
     for (const child of [left, right]) {
-      marks.push(svg("path.branch", { d: `M${child.at},${child.top}V${top}`, stroke: child.colour }));
+      marks.push(
+        svg("path.branch", { d: `M${child.at},${child.top}V${top}`, stroke: child.colour }),
+      );
     }
     marks.push(svg("path.branch", { d: `M${left.at},${top}H${right.at}`, stroke: colour }));
     return { at: (left.at + right.at) / 2, top, colour };
@@ -50,6 +52,9 @@ function leafLabel({ id, size }, at) {
   const full = size === 1 ? id : `(${size})`;
   const most = Math.floor(LONGEST_LABEL / (/[^ -~]/.test(full) ? 8.5 : 5));
   const text = full.length > most ? `${full.slice(0, most - 1)}…` : full;
-  const place = { transform: `translate(${at + 3},${BOTTOM + 4}) rotate(-90)`, "text-anchor": "end" };
+  const place = {
+    transform: `translate(${at + 3},${BOTTOM + 4}) rotate(-90)`,
+    "text-anchor": "end",
+  };
   return svg("text.leaf", place, svg("title", full), text);
 }

@@ -24,9 +24,12 @@ export function elbow({ picker: { counts, sample }, parameters }, onPick) {
     PANELS.map((each) => panel(each, counts, x)),
     counts
       .filter((_, place) => place % every === 0)
-      .map(({ clusters }) => svg("text", { x: x(clusters), y: HEIGHT - 6, "text-anchor": "middle" }, clusters)),
+      .map(({ clusters }) =>
+        svg("text", { x: x(clusters), y: HEIGHT - 6, "text-anchor": "middle" }, clusters),
+      ),
   ];
-  const pick = (at) => onPick({ clusters: Math.min(Math.max(Math.round(x.invert(at.x)), first), last) });
+  const pick = (at) =>
+    onPick({ clusters: Math.min(Math.max(Math.round(x.invert(at.x)), first), last) });
   const hint = [t("chart.elbow_hint"), sample && t("chart.on_sample", { count: sample })];
   return pickerChart(t("chart.elbow"), hint, marks, pick);
 }

@@ -31,7 +31,11 @@ export function kDistanceCurve({ picker: { distances }, parameters, onGround }, 
     gridLines(y, ticks(0, top, 5)),
     svg("polyline.curve", { points: points.join(" ") }),
     cutLine(y(eps), `eps = ${eps}${onGround ? " m" : ""}`),
-    svg("text", { x: (LEFT + RIGHT) / 2, y: HEIGHT - 6, "text-anchor": "middle" }, t("chart.ranks")),
+    svg(
+      "text",
+      { x: (LEFT + RIGHT) / 2, y: HEIGHT - 6, "text-anchor": "middle" },
+      t("chart.ranks"),
+    ),
   ];
   const pick = (at) => onPick({ eps: roundEps(Math.min(Math.max(y.invert(at.y), low), top)) });
   return pickerChart(t("chart.curve", { k }), t("chart.curve_hint"), marks, pick);

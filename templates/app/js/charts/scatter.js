@@ -12,7 +12,12 @@ const INK = "#5b6773";
 const KEYS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
 export class Scatter {
-  #canvas = h("canvas", { id: "scatter", tabindex: 0, role: "img", "aria-label": t("chart.scatter") });
+  #canvas = h("canvas", {
+    id: "scatter",
+    tabindex: 0,
+    role: "img",
+    "aria-label": t("chart.scatter"),
+  });
   #tip = h(".tip", { role: "status", hidden: true });
   element = h(".scatter", this.#canvas, this.#tip);
   #map = null;
@@ -22,7 +27,8 @@ export class Scatter {
 
   constructor() {
     new ResizeObserver(() => this.#draw()).observe(this.element);
-    this.#canvas.onpointermove = ({ offsetX, offsetY }) => this.#name(this.#nearest(offsetX, offsetY));
+    this.#canvas.onpointermove = ({ offsetX, offsetY }) =>
+      this.#name(this.#nearest(offsetX, offsetY));
     this.#canvas.onpointerleave = this.#canvas.onblur = () => this.#name(-1);
     this.#canvas.onkeydown = (event) => {
       if (!(event.key in KEYS)) return;
@@ -78,7 +84,11 @@ export class Scatter {
     this.#tip.hidden = row < 0;
     if (row < 0) return;
     const [x, y] = this.#places[row];
-    const text = h("p", h("b", this.#map.ids[row]), clusterTitle(this.#numbers[row], this.#map.onGround));
+    const text = h(
+      "p",
+      h("b", this.#map.ids[row]),
+      clusterTitle(this.#numbers[row], this.#map.onGround),
+    );
     this.#tip.replaceChildren(text);
     this.#tip.classList.toggle("leftward", x > this.element.clientWidth / 2);
     Object.assign(this.#tip.style, { left: `${x}px`, top: `${y}px` });

@@ -12,12 +12,21 @@ export function showClusters(screen, draft) {
   return draft.view("clusters", (view, failure) => {
     if (failure) {
       const next = nextButton(draft, "clusters", false);
-      return redraw(screen, failurePanel(failure, null, tableLink(draft)), bottomBar(draft, "clusters", "", next));
+      return redraw(
+        screen,
+        failurePanel(failure, null, tableLink(draft)),
+        bottomBar(draft, "clusters", "", next),
+      );
     }
     const cards = view.clusters.map((cluster) => card(cluster, view, draft));
     redraw(
       screen,
-      h(".clusters.scrolls", h("h1", t("clusters.title")), h("p.lead", lead(view)), h(".cards", cards)),
+      h(
+        ".clusters.scrolls",
+        h("h1", t("clusters.title")),
+        h("p.lead", lead(view)),
+        h(".cards", cards),
+      ),
       bottomBar(draft, "clusters", t("clusters.status")),
     );
   });
@@ -42,7 +51,8 @@ function card(cluster, { samples, onGround }, draft) {
     { "--colour": colourOf(cluster.number) },
     h(".heading", h("h2", h("span.dot"), title), h("small", size)),
     isNoise ? h("small", t("clusters.noise")) : nameBox(cluster, title, draft),
-    !(isNoise && onGround) && h("table.profile", cluster.features.map(onGround ? coordinateRow : featureRow)),
+    !(isNoise && onGround) &&
+      h("table.profile", cluster.features.map(onGround ? coordinateRow : featureRow)),
     cluster.described.length > 0 && h("p.described", cluster.described.map(description)),
     members(cluster, samples),
   );
@@ -61,7 +71,10 @@ function nameBox({ label, number: clusterNumber, name }, title, draft) {
 }
 
 function featureRow({ name, mean, overall, deviation }) {
-  const title = t("clusters.against", { overall: number(overall), deviation: decimals(deviation, 2) });
+  const title = t("clusters.against", {
+    overall: number(overall),
+    deviation: decimals(deviation, 2),
+  });
   const length = Math.min(Math.abs(deviation) / FULL_BAR, 1);
   const bar = h(deviation < 0 ? "span.below" : "span", { "--length": length });
   return h(
@@ -82,7 +95,11 @@ function description({ name, level, share, mean }) {
 }
 
 function members({ members: ids, size }, samples) {
-  const list = (some) => h("p.members", some.map((id) => h("span", id)));
+  const list = (some) =>
+    h(
+      "p.members",
+      some.map((id) => h("span", id)),
+    );
   if (samples <= FEW_SAMPLES) return list(ids);
   return h(
     "details",

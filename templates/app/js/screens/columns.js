@@ -19,7 +19,12 @@ export function showColumns(screen, draft) {
       ".split",
       h(
         "section.card.pane",
-        h(".toolbar", h("h1", t("columns.title")), clearButton(table, draft, act), undoButton(draft, act)),
+        h(
+          ".toolbar",
+          h("h1", t("columns.title")),
+          clearButton(table, draft, act),
+          undoButton(draft, act),
+        ),
         h(".scrolls", { id: "columns" }, table.hasRoles && columnList(table.columns, draft, act)),
       ),
       h(
@@ -36,9 +41,13 @@ export function showColumns(screen, draft) {
 
 /** For a wide table, of which only a few columns are wanted. */
 function clearButton({ columns }, draft, act) {
-  const mends = columns.filter(({ role }) => role === "feature").map(({ handle }) => ["exclude", handle]);
+  const mends = columns
+    .filter(({ role }) => role === "feature")
+    .map(({ handle }) => ["exclude", handle]);
   const onclick = () => act(() => draft.mend(mends));
-  return mends.length > FEW_FEATURES && h("button.small", { id: "clear", onclick }, t("columns.clear"));
+  return (
+    mends.length > FEW_FEATURES && h("button.small", { id: "clear", onclick }, t("columns.clear"))
+  );
 }
 
 function columnList(columns, draft, act) {
@@ -46,8 +55,17 @@ function columnList(columns, draft, act) {
   const filled = columns.filter(({ role, allLevels }) => role !== "exclude" || allLevels !== 0);
   return h(
     "table.columns",
-    h("thead", h("tr", headings.map((name) => h("th", t(`columns.heading.${name}`))))),
-    h("tbody", filled.map((column) => columnRow(column, columns, draft, act))),
+    h(
+      "thead",
+      h(
+        "tr",
+        headings.map((name) => h("th", t(`columns.heading.${name}`))),
+      ),
+    ),
+    h(
+      "tbody",
+      filled.map((column) => columnRow(column, columns, draft, act)),
+    ),
   );
 }
 
@@ -82,8 +100,11 @@ function levelList({ levels, allLevels }) {
 /** The features that are logged, by name. A result may have stored `auto`. */
 function loggedNames(columns, draft) {
   const asked = draft.values.log;
-  const isLogged = ({ name, isSkewed }) => asked.includes(name) || (isSkewed && asked.includes("auto"));
-  return columns.filter((each) => each.role === "feature" && isLogged(each)).map(({ name }) => name);
+  const isLogged = ({ name, isSkewed }) =>
+    asked.includes(name) || (isSkewed && asked.includes("auto"));
+  return columns
+    .filter((each) => each.role === "feature" && isLogged(each))
+    .map(({ name }) => name);
 }
 
 function skew(column, columns, draft, act) {
@@ -109,7 +130,10 @@ function preparation(columns, draft, act) {
       h(
         ".remark.advice",
         h("p", t("columns.skewed", { count: skewed.length })),
-        h(".actions", h("button.small", { id: "log-skewed", onclick: logAll }, t("columns.log_all"))),
+        h(
+          ".actions",
+          h("button.small", { id: "log-skewed", onclick: logAll }, t("columns.log_all")),
+        ),
       ),
     h(
       ".card.padded.fields",

@@ -96,7 +96,10 @@ class MethodScreen {
     redraw(
       this.#methods,
       h("h1", t("method.title")),
-      h(".methods", methods.map((method) => this.#methodCard(method, recommended))),
+      h(
+        ".methods",
+        methods.map((method) => this.#methodCard(method, recommended)),
+      ),
       recommended && h("p.reason", recommended.reason),
     );
     this.#parameters.update(this.#method, values, this.#preview);
@@ -104,7 +107,10 @@ class MethodScreen {
     const isFixed = this.#method === "kmeans" && values.metric === "euclidean";
     const others = this.#method && !isFixed ? names : [];
     const adjust = (options) => this.#adjust(options);
-    redraw(this.#others, others.map((name) => field(name, values, adjust, { hint: "" })));
+    redraw(
+      this.#others,
+      others.map((name) => field(name, values, adjust, { hint: "" })),
+    );
   }
 
   #methodCard(method, recommended) {
@@ -146,7 +152,12 @@ class MethodScreen {
 
 function measures({ metrics }) {
   const tile = (name, text, note) =>
-    h(".card", { id: `measure-${name}` }, h("dt", t(`measure.${name}`)), h("dd", text, h("small", note)));
+    h(
+      ".card",
+      { id: `measure-${name}` },
+      h("dt", t(`measure.${name}`)),
+      h("dd", text, h("small", note)),
+    );
   const tiles = [tile("n_clusters", metrics.n_clusters.value)];
   if (metrics.n_noise) {
     tiles.push(tile("n_noise", metrics.n_noise.value, percent(metrics.noise_ratio.value)));
@@ -154,14 +165,21 @@ function measures({ metrics }) {
   for (const name of INDICES.filter((each) => each in metrics)) {
     const { value, sample } = metrics[name];
     const note = sample ? t("method.estimate", { count: sample }) : t(`measure_about.${name}`);
-    tiles.push(value === null ? tile(name, "—") : tile(name, decimals(value, value >= 100 ? 1 : 3), note));
+    tiles.push(
+      value === null ? tile(name, "—") : tile(name, decimals(value, value >= 100 ? 1 : 3), note),
+    );
   }
   return h("dl.measures", tiles);
 }
 
 function legend({ clusters, numbers, metrics, onGround }) {
   const entries = clusters.map(({ number, size, name }) =>
-    h("li", h("span.dot", { "--colour": colourOf(number) }), name ?? clusterTitle(number, onGround), h("b", size)),
+    h(
+      "li",
+      h("span.dot", { "--colour": colourOf(number) }),
+      name ?? clusterTitle(number, onGround),
+      h("b", size),
+    ),
   );
   const all = metrics.n_samples.value;
   return [

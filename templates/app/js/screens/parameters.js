@@ -22,7 +22,8 @@ export class Parameters {
     if (method !== this.#method) this.#build(method);
     const fitted = preview?.method === method ? preview : null;
     for (const [name, slider] of Object.entries(this.#sliders)) {
-      const isAutomatic = values[name] === "auto" || (values.method === "auto" && name !== "min_samples");
+      const isAutomatic =
+        values[name] === "auto" || (values.method === "auto" && name !== "min_samples");
       const value = typeof values[name] === "number" ? values[name] : fitted?.parameters[name];
       slider.show(value, isAutomatic, fitted && scaleOf(name, fitted), fitted?.onGround);
     }
@@ -73,9 +74,23 @@ class Slider {
       onMove(this.box.value);
     };
     const type = () => onMove(this.box.value.trim() || "auto");
-    this.range = h("input", { id: `slider-${name}`, type: "range", "aria-label": label, oninput: slide });
-    this.box = h("input", { id: `option-${name}`, type: "text", autocomplete: "off", onchange: type });
-    this.auto = h("button.small", { id: `auto-${name}`, onclick: () => onMove("auto") }, t("automatic"));
+    this.range = h("input", {
+      id: `slider-${name}`,
+      type: "range",
+      "aria-label": label,
+      oninput: slide,
+    });
+    this.box = h("input", {
+      id: `option-${name}`,
+      type: "text",
+      autocomplete: "off",
+      onchange: type,
+    });
+    this.auto = h(
+      "button.small",
+      { id: `auto-${name}`, onclick: () => onMove("auto") },
+      t("automatic"),
+    );
     this.unit = h("span");
     this.name = name;
     this.element = h(

@@ -39,7 +39,11 @@ export function problemList(table, draft, act, onLocate) {
       ".heading",
       h("h2", t("table.problems", { count: problems.length })),
       offersAll &&
-        h("button.small.primary", { id: "mend-all", onclick: () => mend(mendAll) }, t("table.mend_all")),
+        h(
+          "button.small.primary",
+          { id: "mend-all", onclick: () => mend(mendAll) },
+          t("table.mend_all"),
+        ),
     ),
     remarkList("problem", problems, mend, onLocate),
   ];

@@ -2,6 +2,7 @@
 
 import { get, post, upload } from "../api.js";
 import { h, redraw } from "../dom.js";
+import { Draft } from "../draft.js";
 import { acceptDrops, fileButton } from "../drop.js";
 import { attempt, remarkList, waitingPanel } from "../remarks.js";
 import { outcome, t } from "../words.js";
@@ -36,7 +37,8 @@ export async function showResult(screen, key) {
   if (!screen.isConnected) return;
   acceptDrops(t("result.drop"), refresh);
   drawThesis(result.refreshed);
-  const side = [downloads(result), remarkList("advice", result.advice), rerunCard(key), thesis];
+  const advice = remarkList("advice", result.advice, (mends) => reopen(key, mends));
+  const side = [downloads(result), advice, rerunCard(key), thesis];
   // The buttons come first, or Tab would have to pass every link in the chapter to reach them.
   redraw(screen, h(".split.result", h("aside.scrolls", side), reader(result)));
 }
@@ -71,19 +73,31 @@ function downloads({ key, files, folder }) {
       t(`result.download.${kind}`),
     ),
   );
-  return h("section.card.padded", h(".downloads", links), h("small", t("result.folder", { folder })));
+  return h(
+    "section.card.padded",
+    h(".downloads", links),
+    h("small", t("result.folder", { folder })),
+  );
+}
+
+/** Starts a draft from the result, with some advice already taken. */
+function reopen(key, mends) {
+  return attempt(async () => {
+    const draft = new Draft((await post(`results/${key}/reopen`)).key);
+    await draft.mend(mends);
+    location.hash = draft.address("method");
+  });
 }
 
 function rerunCard(key) {
-  const reopen = () =>
-    attempt(async () => {
-      location.hash = `#/draft/${(await post(`results/${key}/reopen`)).key}/method`;
-    });
   return h(
     "section.card.padded",
     h("h3", t("result.rerun")),
     h("small", t("result.rerun_hint")),
-    h(".actions", h("button", { id: "reopen", onclick: reopen }, t("result.reopen"))),
+    h(
+      ".actions",
+      h("button", { id: "reopen", onclick: () => reopen(key, []) }, t("result.reopen")),
+    ),
   );
 }
 
@@ -94,7 +108,13 @@ function refreshReport(key, { name, sections }) {
     h("small", t("result.refreshed_hint")),
     h(
       ".refreshed",
-      sections.map(({ heading, items }) => [h("p", heading), h("ul", items.map((item) => h("li", item)))]),
+      sections.map(({ heading, items }) => [
+        h("p", heading),
+        h(
+          "ul",
+          items.map((item) => h("li", item)),
+        ),
+      ]),
     ),
   ];
 }

@@ -35,10 +35,16 @@ function toolbar(table, draft, act) {
 }
 
 function sheetSelect({ sheet, otherSheets }, draft, act) {
-  const names = [sheet, ...otherSheets].sort(new Intl.Collator(form.lang, { numeric: true }).compare);
+  const names = [sheet, ...otherSheets].sort(
+    new Intl.Collator(form.lang, { numeric: true }).compare,
+  );
   const choose = (name) => act(() => draft.mend([["sheet", name]]));
   const choices = names.map((name) => [name, name]);
-  return h("label.inline", form.fields.sheet.label, select({ id: "sheet" }, choices, sheet, choose));
+  return h(
+    "label.inline",
+    form.fields.sheet.label,
+    select({ id: "sheet" }, choices, sheet, choose),
+  );
 }
 
 function allClear() {
@@ -53,7 +59,13 @@ function grid({ columns, rows, problems }) {
   function heading({ letter, name, role, histogram }) {
     return h(
       markedColumns.has(letter) ? "th.marked" : "th",
-      { id: `cell-${letter}`, scope: "col", title: name, "data-role": role, "data-numbers": Boolean(histogram) },
+      {
+        id: `cell-${letter}`,
+        scope: "col",
+        title: name,
+        "data-role": role,
+        "data-numbers": Boolean(histogram),
+      },
       h("small", letter, role && h("span.badge", t(`role.${role}`))),
       name === letter ? h("i", t("table.unnamed")) : name,
     );

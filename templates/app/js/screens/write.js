@@ -100,10 +100,18 @@ function planCards({ method, metrics, names, command, changes }, draft) {
       ".card.padded",
       h("h3", draft.file),
       h("p", `${choiceName("method", method)} · ${outcome(metrics)}`),
-      names.length > 0 && h(".levels", names.map((name) => h("span.chip", name))),
+      names.length > 0 &&
+        h(
+          ".levels",
+          names.map((name) => h("span.chip", name)),
+        ),
     ),
     changes.length > 0 &&
-      h(".card.padded", h("h3", t("write.changes")), h("p.lines", { id: "changes" }, changes.join("\n"))),
+      h(
+        ".card.padded",
+        h("h3", t("write.changes")),
+        h("p.lines", { id: "changes" }, changes.join("\n")),
+      ),
     h(".card.padded", commandCard(command)),
   ];
 }
