@@ -67,6 +67,9 @@ class Workspace:
         other.sites = self.sites
         if min_samples <= self.table.width:
             other.table = self.table
+        elif self._fits(min_samples, len(self.points)):
+            # Narrower than a report's, which resamples too, and so quicker to make.
+            other.table = NeighbourTable(self.sites, 3 * min_samples // 2)
         return other
 
     def radius(self, eps: float) -> float:
