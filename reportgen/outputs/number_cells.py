@@ -15,10 +15,11 @@ from reportgen.results import Floats
 Bytes = NDArray[np.uint8]
 
 POWERS = np.array([float(10**power) for power in range(23)])  # all that a float holds exactly
+WHOLE_POWERS, TEN = 10 ** np.arange(19), np.uint64(10)
 SMALLEST, LARGEST = 2e-6, 9e14  # the numbers that those powers can scale to 15 and 17 digits
 CELL_BYTES = 80  # at most
 END = np.frombuffer(b"</v></c>", np.uint8)
-MINUS, POINT, ZERO, NEW_LINE = b"-.0\n"
+MINUS, POINT, ZERO, NEW_LINE = np.frombuffer(b"-.0\n", np.uint8)
 
 
 def number_rows(
@@ -74,17 +75,18 @@ def _write_text(text: Bytes, out: Bytes, at: int) -> int:
 
 @compiled
 def _write_digits(digits: int, decimals: int, out: Bytes, at: int) -> int:
-    count, rest = 1, digits // 10
-    while rest or count <= decimals:
-        count, rest = count + 1, rest // 10
+    count = decimals + 1
+    while count < len(WHOLE_POWERS) and digits >= WHOLE_POWERS[count]:
+        count += 1
+    rest = np.uint64(digits)  # which divides sooner than a number with a sign
     end = place = at + count + (decimals > 0)
     for written in range(count):  # from the last digit back
         if written == decimals and decimals:
             place -= 1
             out[place] = POINT
         place -= 1
-        out[place] = ZERO + digits % 10
-        digits //= 10
+        out[place] = ZERO + rest % TEN
+        rest //= TEN
     return end
 
 
@@ -100,6 +102,8 @@ def _as_decimal(value: float) -> tuple[int, int]:
     if short / POWERS[decimals - 2] != value:
         return _rounded_product(value, POWERS[decimals]), decimals
     decimals -= 2
+    while short % 10_000 == 0:
+        short, decimals = short // 10_000, decimals - 4
     while short % 10 == 0:
         short, decimals = short // 10, decimals - 1
     return short, decimals
