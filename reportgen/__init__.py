@@ -8,7 +8,7 @@ from reportgen.progress import Monitor
 if TYPE_CHECKING:
     from reportgen.api import Result, rerun, run
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Cancelled", "Monitor", "Refusal", "ReportgenError", "Result", "rerun", "run"]
 
 

@@ -1,9 +1,11 @@
 """The manual's commands run, and its reference matches the program."""
 
+import json
 import re
 import shlex
 import shutil
 import subprocess
+from copy import copy
 from pathlib import Path
 
 import click
@@ -13,11 +15,12 @@ from reportgen.chapter.compose import FUNCTIONS, PRESENTATIONS, SHARED_LIVE
 from reportgen.cli import main
 from tests.support import BLOBS, ROOT, docx_text, html_text, invoke, run
 
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("examples/*.md")]
 REFERENCE = ROOT / "docs" / "commands.md"
 PREAMBLE = """# Commands
 
-Each section is the command's `--help`. Results go to standard output; progress, notices and advice
-go to standard error. `run` and `rerun` print the result folder as their last line, or with `--json`
+Each section is from the command's `--help`. Results go to standard output; progress, notices and
+advice go to standard error. `run` and `rerun` print the result folder last, or with `--json`
 its manifest. Piped output has the system's encoding, or UTF-8 where that has no Simplified Chinese.
 
 | Exit status | Meaning |
@@ -28,7 +31,7 @@ its manifest. Piped output has the system's encoding, or UTF-8 where that has no
 
 A `--config` file takes any option of `run`, with underscores (`min_samples = 10`), then the tables
 [`[layout]`](styles.md#layout-settings), [`[feature_names]`](chapter.md#names-and-units) and
-[`[cluster_names]`](result-folder.md#numbers-and-names).
+[`[cluster_names]`](rerun.md#numbers-and-names).
 Paths in it are relative to the file. A typed option that does not apply to the method is refused;
 a stored setting that a typed option supersedes is dropped. With `SOURCE_DATE_EPOCH` set, the same
 input and settings give the same bytes.
@@ -36,11 +39,21 @@ input and settings give the same bytes.
 
 
 def reference():
+    """Each command's help, in which the options that it shares with `run` are only named."""
     root = click.Context(main, info_name="reportgen", terminal_width=96, **main.context_settings)
+    of_run = [option for option in main.commands["run"].params if isinstance(option, click.Option)]
     sections = [PREAMBLE]
     for name, command in main.commands.items():
-        usage = command.get_help(click.Context(command, root, name))
-        sections.append(f"## {name}\n\n```text\n{usage}\n```\n")
+        shared, note = [], ""
+        if name == "rerun":
+            shared, note = of_run, "\nIt also takes every option of `run`.\n"
+        elif name == "assign":
+            shared = [o for o in of_run if o.name in [own.name for own in command.params]]
+            note = f"\nAs for `run`: {', '.join(f'`{o.opts[0]}`' for o in shared)}.\n"
+        shown = copy(command)
+        shown.params = [o for o in command.params if o.name not in [s.name for s in shared]]
+        usage = shown.get_help(click.Context(shown, root, name))
+        sections.append(f"## {name}\n\n```text\n{usage}\n```\n{note}")
     return "\n".join(sections)
 
 
@@ -67,27 +80,42 @@ def test_the_command_reference_is_current():
     assert page(REFERENCE).split() == reference().split(), "run: python -m tests.test_docs"
 
 
-@pytest.mark.parametrize("name", ["README.md", "README.zh-CN.md"])
-def test_the_readmes_commands_write_reports(checkout, name):
-    assert len(commands(name)) == 4
-    for command in commands(name):
-        done = invoke(*command)
+def test_the_readmes_commands_write_reports(checkout):
+    first, own_table = commands("README.md")
+    assert commands("README.zh-CN.md") == [first, own_table[:-2]]  # without --lang en
+    for command in first, own_table:
+        done = invoke(*command, "--engine", "pandoc")
         assert done.exit_code == 0, done.stderr
         assert (Path(done.stdout.strip()) / "report.docx").is_file()
 
 
-def test_the_guides_commands_work_in_turn(checkout):
-    folders = {}
+def test_the_guides_commands_give_what_it_says(checkout):
+    folders, results = {}, []
     for command in commands("docs/guide.md"):
-        done = invoke(*(folders.get(word, word) for word in command))
+        writes_a_result = command[0] in ("run", "rerun")
+        quick = ["--engine", "pandoc", "--to", "docx"] if writes_a_result else []
+        done = invoke(*(folders.get(word, word) for word in command), *quick)
         assert done.exit_code == 0, (command, done.stderr)
-        if command[0] == "run":
-            folders["OLD"] = done.stdout.strip()
-            shutil.copyfile(Path(folders["OLD"], "report.docx"), "thesis.docx")
-        elif command[0] == "rerun":
-            folders["NEW"] = done.stdout.strip()
-    assert "本章取邻域半径为0.6" in docx_text("thesis-new.docx")
-    assert Path("assigned.xlsx").is_file()
+        if writes_a_result:
+            results.append(Path(done.stdout.strip()))
+            folders = {"OLD": results[0], "NEW": results[-1]}
+        if not Path("thesis.docx").exists():
+            shutil.copyfile(results[0] / "report.docx", "thesis.docx")
+
+    regions, panel, _, answers, places, _ = (docx_text(r / "report.docx") for r in results)
+    assert "14、13和3个地区" in regions
+    assert "有12个的期末类别与期初不同" in panel
+    assert "Q1" in answers
+    assert "10个热点" in places
+    assert "领先型" in docx_text("thesis-new.docx")
+    assert len(json.loads(invoke("diff", *folders.values(), "--json").stdout)["moved"]) == 7
+
+
+def test_the_chinese_guide_has_the_same_commands():
+    names = {"原文件夹": "OLD", "新文件夹": "NEW", "论文.docx": "thesis.docx"}
+    names["论文_更新.docx"] = "thesis-new.docx"
+    chinese = [[names.get(word, word) for word in c] for c in commands("docs/guide.zh-CN.md")]
+    assert chinese == commands("docs/guide.md")
 
 
 def test_the_python_example_runs(checkout):
@@ -123,14 +151,27 @@ def test_every_placeholder_is_documented():
 
 
 def test_links_between_pages_lead_somewhere():
-    for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*.md")]:
+    for path in PAGES:
         outside_code = re.sub(r"`!\[.*?`", "", page(path))
         for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", outside_code):
             linked = path.parent / target if target else path
             assert linked.exists(), (path, target)
             if anchor:
                 headings = re.findall(r"(?m)^#+ (.*)", page(linked).lower())
-                assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+                anchors = [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+                assert anchor in anchors, (path, target)
+
+
+def test_the_readme_leads_to_every_page():
+    pages = [path.relative_to(ROOT).as_posix() for path in ROOT.glob("docs/**/*.md")]
+    assert [name for name in pages if f"({name})" not in page("README.md")] == []
+
+
+def test_every_option_in_the_manual_exists():
+    options = [option for command in main.commands.values() for option in command.params]
+    known = {word for option in options for word in option.opts + option.secondary_opts}
+    for path in PAGES:
+        assert set(re.findall(r"`(--[a-z-]+)", page(path))) <= {*known, "--help"}, path
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Brings an edited Word file up to date with a newly generated one, as tracked changes.
 
 It needs the two files and the words for its comments, and knows nothing of clustering or of result
-folders. `core.py` has the steps in order, and docs/anchors.md the stored format.
+folders. `core.py` has the steps in order, and docs/contributing/anchors.md the stored format.
 
 thesis    The student's file. In names, `old` is from the thesis.
 report    The newly generated file. In names, `new` and `fresh` are from the report.

@@ -1,6 +1,6 @@
 """The names of anchors, as templates/document/filters/anchors_names.lua writes them.
 
-They are a stored format, described in docs/anchors.md.
+They are a stored format, described in docs/contributing/anchors.md.
 """
 
 import hashlib

@@ -2,7 +2,7 @@
 
 Neighbouring clusters are apart if a region at their boundary holds significantly fewer rows than
 an equal region within each (`line`), or, where they curl round each other, if no path of short
-steps joins them (`paths`). docs/verdict.md has the method and its measured error rates.
+steps joins them (`paths`). docs/verdict.md has the method, and leads to its details.
 """
 
 import math

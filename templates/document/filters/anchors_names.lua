@@ -1,5 +1,5 @@
--- The names of anchors and rosters. They are a stored format: docs/anchors.md describes it, and
--- reportgen/refresh/names.py reads it.
+-- The names of anchors and rosters. They are a stored format: docs/contributing/anchors.md
+-- describes it, and reportgen/refresh/names.py reads it.
 
 local DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 local ENTRIES_PER_PAGE = 3
