@@ -20,7 +20,7 @@ Offer = tuple[Mend, ...]  # the options behind one button
 
 CLAUSE = re.compile(r"\n?.+?(?:[。；]|[.;] |$)", re.MULTILINE)
 PLACEHOLDER = re.compile(r"\{(\w+)")
-FLAG = re.compile(r' ?--([a-z][a-z-]*)(?: (\{\w+\}|[a-z]+\b|\.(?=[)）])|","))? ?')
+FLAG = re.compile(r' ?--([a-z][a-z-]*)(?: (\{\w+\}|[a-z]+\b|\.(?=[)）])|",")| FILE)? ?')
 WORDS = ("auto", "none")
 MOST_SHEETS = 8
 
@@ -109,9 +109,9 @@ def option_name(name: str, lang: str) -> str:
 
 
 def choice_name(name: str, value: str, lang: str) -> str:
-    key = value if value == "auto" else f"{name}_{value.replace('-', '_')}"
-    if _is_worded(f"choice.{key}"):
-        return Message(f"app.choice.{key}").text(lang)
+    for key in (f"{name}_{value.replace('-', '_')}", value):
+        if _is_worded(f"choice.{key}"):
+            return Message(f"app.choice.{key}").text(lang)
     return value
 
 
@@ -143,8 +143,8 @@ def _offers_in(clause: str, part: Message, whole: Message) -> Iterator[Offer]:
             yield part.values[name].options
     for flag, word in FLAG.findall(clause):
         name = flag.replace("-", "_")
-        if word.startswith("{"):
-            yield ((name, part.values[word.strip("{}")]),)
+        if word == "{row}":  # any other placeholder quotes a value in use, and offers none
+            yield ((name, part.values["row"]),)
         elif _is_value(name, word):
             yield ((name, word.strip('"')),)
         elif name in OPTIONS and OPTIONS[name].default is False:
