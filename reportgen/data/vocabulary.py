@@ -33,8 +33,10 @@ PERIOD_NAME = re.compile(
 )
 CATEGORY_NAME = re.compile(
     r".*(性[别別]|民族|[专專][业業]|[职職行][业業]|婚姻([状狀][况況])?|政治面貌|[户戶][籍口]|籍[贯貫]"
+    r"|年[龄齡][段组組层層]|[学學][历歷]|年[级級]"
     rf"|地[区區]|[区區]域|省份|城[乡鄉]|[类類][别別型]|[组組][别別]|[学學]院|科系){_ASKED}"
-    r"|(.*[ _])?(sex|gender|race|ethnicity|region|occupation|major|category|type|marital)",
+    r"|(.*[ _])?(sex|gender|race|ethnicity|region|occupation|major|category|type|marital"
+    r"|age[ _]?group)",
     re.IGNORECASE,
 )
 INDICATOR_CORNER = re.compile(

@@ -297,6 +297,8 @@ def test_coded_categories_get_a_notice(tmp_path):
     path = with_columns(tmp_path, 地区=ANSWERS, 会员=[n % 2 for n in SHUFFLED])
     assert notices(path)["categories"].mend == (("describe", "地区"), ("describe", "会员"))
     assert notes(read(path))["coded_categories"] == {"names": ("地区", "会员")}
+    banded = with_columns(tmp_path, 年龄段=ANSWERS)
+    assert notices(banded)["categories"].mend == (("describe", "年龄段"),)
 
 
 @pytest.mark.parametrize(
