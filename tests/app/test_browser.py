@@ -99,9 +99,16 @@ def test_dbscan_then_a_rerun_and_a_refresh(tab, tmp_path):
     thesis.add_paragraph("My own remark.")
     thesis.save(tmp_path / "thesis.docx")
 
-    tab.click("#reopen")
+    held = []
+    tab.route("**/preview*", lambda route: held.append(route), times=1)
+    with tab.expect_request("**/preview*"):
+        tab.click("#reopen")
     expect(tab.locator("#option-eps")).to_have_value("0.3")
-    type_in(tab, "eps", "0.25")
+    tab.fill("#option-eps", "0.25")
+    held[0].continue_()  # the preview arrives while the user types
+    measure(tab, "n_noise").to_have_text("182.4%")
+    expect(tab.locator("#option-eps")).to_have_value("0.25", timeout=1000)
+    tab.press("#option-eps", "Enter")
     measure(tab, "n_noise").not_to_have_text("182.4%")
     go(tab, "write")
     expect(tab.locator("#changes")).to_contain_text(re.compile(r"eps.*0\.3.*0\.25"))

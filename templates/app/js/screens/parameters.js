@@ -66,6 +66,7 @@ function scaleOf(name, { picker, parameters, metrics }) {
 class Slider {
   value;
   #scale = null;
+  #isTyping = false;
 
   constructor(name, onMove) {
     const { label } = form.fields[name];
@@ -91,6 +92,10 @@ class Slider {
       { id: `auto-${name}`, onclick: () => onMove("auto") },
       t("automatic"),
     );
+    // A preview that arrives late must not wipe out what is being typed.
+    for (const kind of ["input", "change", "blur"]) {
+      this.box.addEventListener(kind, () => (this.#isTyping = kind === "input"));
+    }
     this.unit = h("span");
     this.name = name;
     this.element = h(
@@ -110,7 +115,7 @@ class Slider {
     this.range.disabled = !scale;
     this.range.setAttribute("aria-valuetext", value ?? "");
     if (document.activeElement === this.range && !isAutomatic) return; // the user may be ahead
-    this.box.value = value ?? "";
+    if (!this.#isTyping) this.box.value = value ?? "";
     if (!scale) return;
     this.#scale = scale;
     Object.assign(this.range, { min: scale.least, max: scale.most, value: scale.placeOf(value) });
