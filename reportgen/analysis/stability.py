@@ -11,7 +11,7 @@ STABLE = 0.75  # Hennig's bound on the mean Jaccard index
 BORDERLINE_ERRORS = 3  # a mean within this many standard errors of a bound is near it
 # While a cluster is near STABLE, a table of up to so many rows gets up to so many rounds.
 MOST_ROUNDS = ((100, 5), (500, 3))
-DRAWN_ROWS = 2**21  # over all the resamples in hand at once, which bounds their memory
+DRAWN_ROWS = 2**20  # over all the resamples in hand at once, which bounds their memory
 CAUTION = 1.5  # "near" is this much wider there, so that one lucky round does not end it
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from reportgen.methods.dbscan.dbcv import dbcv_score
-from reportgen.methods.dbscan.findings import DbscanEvidence, DbscanFit, Sensitivity
+from reportgen.methods.dbscan.findings import DbscanEvidence, DbscanFit, EpsChoice, Sensitivity
 from reportgen.methods.dbscan.fitting import suggest_eps
 from reportgen.methods.dbscan.labelling import Labeller
 from reportgen.methods.dbscan.sensitivity import sensitivity_grid
@@ -14,6 +14,7 @@ from reportgen.results import Clustering, Floats, Ints, Resampler, Score, Silhou
 # Resamples, by the most entries that the table of neighbours may have.
 RESAMPLES = ((1_000_000, 100), (5_000_000, 50), (np.inf, 20))
 THREADED_ENTRIES = 200_000  # with fewer, threads mostly wait for each other
+SIDE_BY_SIDE_ENTRIES = 10_000_000  # with more, two diagnostics at once take too much memory
 
 
 def examine(
@@ -21,15 +22,20 @@ def examine(
 ) -> DbscanEvidence:
     workspace = _workspace(space, clustering, seed)
     curve = k_distances(workspace)
-    workspace.survey  # noqa: B018  (made once, before two threads ask for it)
 
     def grid_and_dbcv() -> tuple[Sensitivity, Score]:
         grid = sensitivity_grid(workspace, clustering, silhouette.overall)
         return grid, dbcv_score(space, clustering.labels)
 
-    with beside(grid_and_dbcv) as job:
-        suggestion = clustering.details.choice or suggest_eps(workspace)
-    grid, dbcv = job.result()
+    def suggest() -> EpsChoice | None:
+        return clustering.details.choice or suggest_eps(workspace)
+
+    if THREADED_ENTRIES < workspace.survey.table.neighbours.size <= SIDE_BY_SIDE_ENTRIES:
+        with beside(grid_and_dbcv) as job:
+            suggestion = suggest()
+        grid, dbcv = job.result()
+    else:
+        suggestion, (grid, dbcv) = suggest(), grid_and_dbcv()
     return DbscanEvidence(k_distances=curve, suggestion=suggestion, sensitivity=grid, dbcv=dbcv)
 
 

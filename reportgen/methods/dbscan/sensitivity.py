@@ -89,6 +89,7 @@ def _partitions(
             # Half the memory: on a million rows the grid's labels would otherwise take 280 MB.
             partitions[count, eps] = labels.astype(np.int32)[survey.table.sites.of_row]  # type: ignore[assignment]
             tick(len(partitions) / (len(eps_values) * len(counts)))
+        del labeller  # so that two are never in memory at once
     return partitions
 
 

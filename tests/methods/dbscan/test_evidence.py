@@ -123,3 +123,12 @@ def test_the_evidence_does_not_need_the_fits_searches():
     expected = run.evidence().sensitivity
     run.clustering = replace(run.clustering, details=replace(run.details, workspace=None))
     assert run.evidence().sensitivity == expected
+
+
+def test_diagnostics_side_by_side_find_the_same(monkeypatch):
+    run = Run(clumps(0), eps=0.3, min_samples=5)
+    in_turn = run.evidence()
+    monkeypatch.setattr("reportgen.methods.dbscan.evidence.THREADED_ENTRIES", 0)
+    together = run.evidence()
+    assert together.sensitivity == in_turn.sensitivity
+    assert (together.suggestion, together.dbcv) == (in_turn.suggestion, in_turn.dbcv)
