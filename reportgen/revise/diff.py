@@ -295,7 +295,7 @@ def _resolved(snapshot: Snapshot) -> dict[str, Any]:
             continue
         if isinstance(value, Mapping):
             flat.update({f"{key}.{inner}": item for inner, item in value.items()})
-        elif value == "auto":
+        elif value == "auto" or snapshot.settings.get("method_auto"):
             flat[key] = snapshot.parameters.get(key, value)
         else:
             flat[key] = value

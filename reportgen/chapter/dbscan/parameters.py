@@ -6,6 +6,7 @@ from reportgen.chapter.parts import Figure, Parts, Sentences
 from reportgen.chapter.voice import as_typed
 from reportgen.methods.dbscan import Dbscan
 from reportgen.methods.dbscan.eps_choice import LEAST_AGREEMENT, MIN_CLUSTER_SHARE
+from reportgen.methods.dbscan.fitting import CHANCE_FACTOR
 from reportgen.outputs.figures.specs import Level, SortedCurve
 
 parts = Parts()
@@ -48,8 +49,11 @@ def drew_a_sample(c: Context) -> bool:
 
 
 def _min_samples_origin(c: Context) -> str:
-    if typed(c).min_samples == "auto" and fit(c).min_samples != 2 * len(c.analysis.space.axes):
-        return "capped"
+    usual = typed(c).min_samples
+    if usual == "auto":
+        usual = 2 * len(c.analysis.space.axes)
+    if fit(c).min_samples != usual:
+        return "raised" if fit(c).min_samples > usual else "capped"
     return _origin(typed(c).min_samples, Dbscan.min_samples)
 
 
@@ -62,7 +66,7 @@ def parameters(c: Context) -> Sentences:
     yield c.say("dbscan.eps", _eps_case(c), knee=knee)
     yield _suggestion(c)
     origin = _min_samples_origin(c)
-    yield c.say("dbscan.min_samples", origin)
+    yield c.say("dbscan.min_samples", origin, factor=as_typed(CHANCE_FACTOR))
     if c.full and origin in ("default", "given"):
         twice = 2 * len(c.analysis.space.axes)
         case = "same" if fit(c).min_samples == twice else "other"

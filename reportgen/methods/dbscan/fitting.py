@@ -1,5 +1,7 @@
 """The reported fit: scikit-learn's on a small table, and from the table of neighbours otherwise."""
 
+import math
+
 import numpy as np
 
 from reportgen.geometry.distance import THREADS, blocks, metric_arguments, pairwise, widened
@@ -14,6 +16,7 @@ from reportgen.results import NOISE, Clustering, Flags, Floats, Ints, Space
 
 # Above this, scikit-learn's search takes longer than the one that the diagnostics need anyway.
 LIBRARY_ROWS = 5_000
+CHANCE_ROWS, CHANCE_FACTOR = 5_000, 1.5
 NEIGHBOUR_BUDGET = 25_000_000  # entries in scikit-learn's lists, of 8 bytes each
 
 
@@ -21,12 +24,8 @@ def fit(
     space: Space, method: Dbscan, seed: int, searched: Workspace | None = None
 ) -> Clustering[DbscanFit]:
     """With the searches of an earlier fit, the same labels come from its table of neighbours."""
-    rows, features = space.points.shape
-    min_samples = method.min_samples
-    if min_samples == "auto" and space.on_ground:
-        min_samples = hot_radius.auto_min_samples(rows)
-    elif min_samples == "auto":
-        min_samples = auto_min_samples(rows, features)
+    rows = len(space.points)
+    min_samples = _min_samples(space, method)
     workspace = searched.at(min_samples) if searched else Workspace(space, min_samples, seed)
     choice = None
     if method.eps == "auto":
@@ -66,9 +65,22 @@ def suggest_eps(workspace: Workspace) -> EpsChoice | None:
     return choose_eps(workspace)
 
 
-def auto_min_samples(rows: int, features: int) -> int:
-    """Twice the number of features, or the number of rows if that is less."""
-    return min(2 * features, rows)
+def _min_samples(space: Space, method: Dbscan) -> int:
+    rows, features = space.points.shape
+    if method.min_samples == "auto" and space.on_ground:
+        return hot_radius.auto_min_samples(rows)
+    if method.min_samples == "auto":
+        return max(min(2 * features, rows), least_min_samples(rows))
+    if method.method_auto:
+        return max(method.min_samples, least_min_samples(rows))
+    return method.min_samples
+
+
+def least_min_samples(rows: int) -> int:
+    """The least that is chosen for the user. In many rows, noise forms small clumps by chance."""
+    if rows <= CHANCE_ROWS:
+        return 1
+    return math.ceil(CHANCE_FACTOR * math.log(rows))
 
 
 def suits_library(points: Floats, order: float, radius: float) -> bool:
