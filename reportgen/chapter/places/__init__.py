@@ -7,7 +7,7 @@ other chapters speak of hot spots and metres.
 from dataclasses import replace
 
 from reportgen.chapter import dbscan
-from reportgen.chapter.places import advice, checks, described, maps, method, results, sheets
+from reportgen.chapter.places import advice, checks, described, hot_spots, maps, method, sheets
 
 PRESENTATION = replace(
     dbscan.PRESENTATION,
@@ -17,7 +17,7 @@ PRESENTATION = replace(
     | dbscan.sensitivity.parts
     | dbscan.sheets.parts
     | method.parts
-    | results.parts
+    | hot_spots.parts
     | maps.parts
     | described.parts
     | checks.parts
