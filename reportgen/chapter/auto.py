@@ -20,7 +20,16 @@ def method_choice(c: Context) -> Sentences:
     if choice.reason == "panel":
         yield c.say("auto.reason", "panel")
         return
-    dbscan = choice.fits["dbscan"]
+    noise = percent(choice.fits["dbscan"].n_noise / c.n_samples)
+    yield c.say("auto.intro")
+    yield c.say("auto.reason", choice.reason, noise=noise)
+
+
+@parts.after("reproducibility")
+def rule(c: Context) -> Sentences:
+    choice = c.analysis.choice
+    if choice is None or choice.reason == "panel":
+        return
     yield c.say(
         "auto.rule",
         least_rows=DENSITY_ROWS,
@@ -29,7 +38,6 @@ def method_choice(c: Context) -> Sentences:
         sizeable_rows=usable.SIZEABLE_ROWS,
         sizeable_share=f"{usable.SIZEABLE_SHARE:.0%}",
     )
-    yield c.say("auto.reason", choice.reason, noise=percent(dbscan.n_noise / c.n_samples))
 
 
 @parts.advice

@@ -46,10 +46,15 @@ def _dividing(found: MethodComparison) -> list[Entry]:
     return [entry for entry in found.entries[1:] if len(entry.sizes) > 1]
 
 
+def _has_partition(found: MethodComparison) -> bool:
+    """Whether the reported fit has clusters that another's could agree with."""
+    return len(found.entries[0].sizes) > 1
+
+
 def close_methods(c: Context) -> list[Entry] | None:
     """The other methods that give nearly the reported partition. None if none were compared."""
     found = _found(c)
-    if found is None or len(found.entries[0].sizes) < 2:
+    if found is None or not _has_partition(found):
         return None
     return [
         entry for entry in _dividing(found) if verdict.as_printed(entry.ari) >= verdict.CLOSE_ARI
@@ -61,7 +66,8 @@ def comparison(c: Context) -> Sentences:
     found = _found(c)
     if found is None:
         return
-    yield c.say("comparison.intro", names=_names(c, found, found.entries[1:]))
+    case = "with_plots" if c.n_clusters else "table"
+    yield c.say("comparison.intro", case, names=_names(c, found, found.entries[1:]))
     if found.sample_size:
         yield c.say("comparison.sample", sample_size=found.sample_size)
     yield _agreement(c, found)
@@ -165,7 +171,9 @@ def comparison_table(c: Context) -> str | None:
     found = _found(c)
     if found is None:
         return None
-    keys = ["method", "n_clusters", "clustered_share", *INDICES, "ari"]
+    keys = ["method", "n_clusters", "clustered_share", *INDICES]
+    if _has_partition(found):
+        keys.append("ari")
     if c.dataset.groups is not None:
         keys.append("group_ari")
     rows = []
@@ -177,8 +185,10 @@ def comparison_table(c: Context) -> str | None:
             index(entry.silhouette.value),
             index(entry.dispersion.calinski_harabasz.value),
             index(entry.dispersion.davies_bouldin.value),
-            index(entry.ari if len(found.entries[0].sizes) > 1 else None),
         ]
+        if _has_partition(found):
+            # With under two clusters the index would only tell how the noise falls.
+            row.append(index(entry.ari if len(entry.sizes) > 1 else None))
         if entry.group_ari:
             row.append(index(entry.group_ari.value))
         rows.append(row)
@@ -188,6 +198,8 @@ def comparison_table(c: Context) -> str | None:
 
 def _table_notes(c: Context, found: MethodComparison) -> Sentences:
     yield c.say("note.comparison.indices")
+    if _has_partition(found):
+        yield c.say("note.comparison.ari")
     if c.dataset.groups is not None:
         yield c.say("note.comparison.group")
     others = {entry.fit.method: entry for entry in found.entries[1:]}
@@ -211,13 +223,13 @@ def _table_notes(c: Context, found: MethodComparison) -> Sentences:
     if c.analysis.space.order != 2:
         yield c.say("note.comparison.euclidean")
     if any(_merits(entry) is None for entry in found.entries):
-        yield c.say("note.undefined", about="tbl-comparison")
+        yield c.say("note.comparison.undefined")
 
 
 @parts.figure
 def comparison_figure(c: Context) -> Figure | None:
     found = _found(c)
-    if found is None:
+    if found is None or not c.n_clusters:
         return None
     points, axes = widest_view(c)
     labellings = [Labelling(_heading(c, found, e), e.fit.labels) for e in found.entries]

@@ -136,8 +136,8 @@ def loadings_table(c: Context) -> str | None:
     return c.table("loadings", "caption.loadings", header, rows, notes=notes)
 
 
-@parts.after("summary")
-def components_in_short(c: Context) -> Sentences:
+def in_short(c: Context) -> Sentences:
+    """For the opening: that the clustering was on components."""
     found = c.analysis.components
     if found:
         yield c.say("pca.summary", kept=found.rotation.kept, share=percent(_kept_share(found)))

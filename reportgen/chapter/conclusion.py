@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reportgen.chapter import groups, verdict
+from reportgen.chapter import components, groups, verdict
 from reportgen.chapter.context import Context
 from reportgen.chapter.outcome import main_body, outcome_case
 from reportgen.chapter.panels.design import scope
@@ -32,10 +32,15 @@ def summary(c: Context) -> Sentences:
     """The opening paragraph."""
     yield c.say(f"{c.method.key}.summary.scope")
     yield scope(c)
+    yield from components.in_short(c)
     yield c.say(f"{c.method.key}.summary.outcome", outcome_case(c))
+    if 1 < c.n_clusters <= SKETCHED_CLUSTERS and c.writing.cluster_names:
+        names = c.listing([c.cluster(label) for label in c.shown])
+        yield c.say("summary.names", names=names)
     telling = telling_features(c, SKETCHED_FEATURES)
     if telling and c.n_features > SKETCHED_FEATURES and _some_features_stand_out(c):
-        yield c.say("summary.contrast", finding=repr(telling), names=c.feature_list(telling))
+        names = c.feature_list(telling, worded=True)
+        yield c.say("summary.contrast", finding=repr(telling), names=names)
     yield from _chief_caveats(c, "opening")
     if c.full:
         yield _standing(c, "summary.conclusion")
@@ -49,11 +54,13 @@ def findings(c: Context) -> Sentences:
     yield c.say("summary.result", outcome_case(c))
     if not has_profiles(c) or not 1 < c.n_clusters <= SKETCHED_CLUSTERS:
         return
+    # A question's wording is long, so the summary gives one on each side.
+    most = 1 if any(feature.wording for feature in c.features) else SKETCHED_FEATURES
     for label in c.shown:
         traits = traits_of(c.diagnostics.profiles, label)
         name, share = c.cluster(label), percent(c.sizes[label] / c.n_samples)
         yield say_traits(
-            c, "summary.cluster", label, traits, SKETCHED_FEATURES, name=name, share=share
+            c, "summary.cluster", label, traits, most, worded=True, name=name, share=share
         )
 
 
@@ -101,7 +108,10 @@ def _standing(c: Context, slot: str) -> str:
 
 def _reproducibility(c: Context, about: str) -> Sentences:
     if verdict.is_examined(c) and not verdict.is_fragmented(c):
-        yield c.say("summary.stability", verdict.reproducibility(c), about=about)
+        share = percent(c.sizes[verdict.stable_clusters(c)].sum() / c.n_samples)
+        yield c.say("summary.stability", verdict.reproducibility(c), about=about, share=share)
+        if verdict.is_reproducibility_borderline(c):
+            yield c.say("summary.near_stable", about=about)
 
 
 @parts.after("data_caveats")

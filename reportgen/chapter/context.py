@@ -154,13 +154,21 @@ class Context(Voice):
         feature = self.feature_by_header.get(header)
         return feature.name if feature else header
 
-    def feature(self, header: str) -> str:
-        """A feature's name in a sentence, where Chinese does without quotation marks."""
+    def feature(self, header: str, worded: bool = False) -> str:
+        """A feature's name in a sentence, where Chinese does without quotation marks.
+
+        If `worded`, a code such as Q5 is followed by the question that it stands for.
+        """
+        feature = self.feature_by_header.get(header)
+        if worded and feature and feature.wording:
+            return self.word("format.worded", name=feature.name, wording=feature.wording)
         return self.word("format.feature", name=self.short_name(header))
 
-    def feature_list(self, places: Iterable[int], limit: int | None = None) -> str:
+    def feature_list(
+        self, places: Iterable[int], limit: int | None = None, worded: bool = False
+    ) -> str:
         """Features, by their places among the columns, as a list in a sentence."""
-        return self.listing([self.feature(self.features[j].header) for j in places], limit)
+        return self.listing([self.feature(self.features[j].header, worded) for j in places], limit)
 
     def feature_heading(self, feature: Feature) -> str:
         """The name with its unit, for a table or an axis."""

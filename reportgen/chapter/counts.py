@@ -99,6 +99,24 @@ def _support(c: Context, search: CountSearch, favoured: list[int]) -> str:
     return c.say("counts.support", f"{origin}_all" if len(set(favoured)) == 1 else f"{origin}_some")
 
 
+def _has_many_weak_clusters(c: Context) -> bool:
+    """Cutting a continuum ever finer keeps raising a low silhouette, and the search follows it."""
+    is_many = was_chosen(c) and c.n_clusters > USUAL_MOST and not verdict.is_fragmented(c)
+    return is_many and not verdict.has_high_silhouette(c) and c.analysis.verdict != "distinct"
+
+
+@parts.after("summary")
+def many_in_opening(c: Context) -> Sentences:
+    if _has_many_weak_clusters(c):
+        yield c.say("counts.many_and_weak", about="opening")
+
+
+@parts.after("conclusion")
+def many_in_closing(c: Context) -> Sentences:
+    if _has_many_weak_clusters(c):
+        yield c.say("counts.many_and_weak", about="closing")
+
+
 @parts.figure
 def counts_figure(c: Context) -> Figure | None:
     search = search_of(c)
@@ -143,7 +161,7 @@ def _has_silhouette_plot(c: Context) -> bool:
     return verdict.is_examined(c) and not c.n_hidden
 
 
-@parts.text
+@parts.after("cluster_silhouettes")
 def silhouettes(c: Context) -> Sentences:
     widths = c.analysis.silhouette.per_sample
     if widths is None or not _has_silhouette_plot(c):
@@ -185,5 +203,7 @@ def candidates_sheet(c: Context) -> Iterator[Table]:
 @parts.advice
 def advice(c: Context) -> Iterator[Message]:
     search = search_of(c)
-    if search and was_chosen(c) and search.ends_at_best and not c.analysis.choice:
+    if _has_many_weak_clusters(c):
+        yield Message("advice.many_and_weak", count=c.n_clusters, mend=[("method", "auto")])
+    elif search and was_chosen(c) and search.ends_at_best and not c.analysis.choice:
         yield Message("kmeans.search_limit", count=search.best.n_clusters)

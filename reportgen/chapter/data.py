@@ -8,7 +8,7 @@ from typing import Any
 
 from reportgen import __version__
 from reportgen.chapter.context import Context
-from reportgen.chapter.features import TABLE_FEATURES
+from reportgen.chapter.features import TABLE_FEATURES, Feature
 from reportgen.chapter.panel_words import row_terms
 from reportgen.chapter.panels.design import chosen_years, design
 from reportgen.chapter.parts import Parts, Sentences
@@ -105,6 +105,10 @@ def _several(c: Context, names: list[str]) -> str:
     return c.word("format.features_cut", first=c.quoted(names[0]), count=len(names))
 
 
+def _meaning(feature: Feature) -> str:
+    return (feature.wording or feature.header) if feature.is_coded else ""
+
+
 @parts.table
 def features_table(c: Context) -> str | None:
     if not c.full:
@@ -112,7 +116,7 @@ def features_table(c: Context) -> str | None:
     found, features = c.diagnostics.profiles, c.features[:TABLE_FEATURES]
     words = {"feature": [feature.name for feature in features]}
     if any(feature.is_coded for feature in features):
-        words["meaning"] = [each.header if each.is_coded else "" for each in features]
+        words["meaning"] = [_meaning(feature) for feature in features]
     if any(feature.unit for feature in features):
         words["unit"] = [feature.unit or "—" for feature in features]
     statistics = {

@@ -195,7 +195,14 @@ def _category_rows(c: Context, column: CategoryCounts, labels: list[int]) -> Ite
 
 def _measurement_row(c: Context, column: MeasurementMeans, labels: list[int]) -> list[Any]:
     wording = wording_of(c, column)
-    return [c.feature_heading(wording), *(wording.number(column.mean[label]) for label in labels)]
+    row: list[Any] = [c.feature_heading(wording)]
+    for label in labels:
+        mean, sd = wording.number(column.mean[label]), wording.number(column.sd[label])
+        if column.counts[label] > 1:
+            row.append(c.word("format.with_value", name=mean, value=sd))
+        else:
+            row.append(mean)
+    return row
 
 
 @parts.sheets

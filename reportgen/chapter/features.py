@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,6 +14,8 @@ from reportgen.wording.values import Value
 # Widths, in which a Chinese character counts twice. Longer headers are replaced by a code.
 LONGEST_QUESTION = 16
 LONGEST_NAME = 40
+LONGEST_WORDING = 70  # that a sentence gives beside its code
+HUGE_SPREAD = 1e5
 TABLE_FEATURES = 60  # the data table, which is the key to the codes, lists this many
 
 _CHINESE_UNIT = (
@@ -42,6 +44,7 @@ class Feature:
     name: str
     unit: str = ""
     is_coded: bool = False  # the name is a code such as Q5, which the data table explains
+    wording: str = ""  # what such a code stands for, if it is short enough for a sentence
     factor: int = 1  # 100 for percentages that were read as fractions
     spread: float = 1.0  # the standard deviation, as shown
     decimals: int = 2
@@ -87,6 +90,7 @@ def _as_given(feature: Feature, given: Mapping[str, str]) -> Feature:
     return replace(
         feature,
         name=name or feature.name,
+        wording="" if name else feature.wording,
         unit=given.get("unit", unit or feature.unit),
     )
 
@@ -108,26 +112,34 @@ def _shortened(features: Sequence[Feature], most_codes: int) -> list[Feature]:
         elif question and place <= most_codes:
             seen[question[1]] += 1
             item = f"-{seen[question[1]]}" if items[question[1]] > 1 else ""
-            feature = replace(feature, name=f"Q{question[1]}{item}", is_coded=True)
+            feature = _coded(feature, f"Q{question[1]}{item}", question[2])
         elif _width(feature.name) > LONGEST_NAME and place <= most_codes:
-            feature = replace(feature, name=f"X{place}", is_coded=True)
+            feature = _coded(feature, f"X{place}", feature.name)
         shortened.append(feature)
     return shortened
 
 
+def _coded(feature: Feature, code: str, wording: str) -> Feature:
+    if _width(wording) > LONGEST_WORDING:
+        wording = ""
+    return replace(feature, name=code, is_coded=True, wording=wording)
+
+
 def _with_decimals(features: Sequence[Feature]) -> list[Feature]:
-    """Features in one unit get the same decimals. Those with none differ only if they must."""
-    most: dict[str, int] = {}
+    """Features in one unit get the same decimals, and only huge values go without them.
+
+    The features share the columns of a table, which look ragged where a few have no decimals.
+    """
+    usual = min(max(map(_decimals_needed, features)), 2)
+    alike = defaultdict(list)
     for feature in features:
-        most[feature.unit] = max(most.get(feature.unit, 0), _decimals_needed(feature))
-    rounded = []
-    for feature in features:
-        decimals = most[feature.unit]
-        if not feature.unit:
-            shared = min(decimals, 2) if feature.spread < 1e5 else 0
-            decimals = max(_decimals_needed(feature), shared)
-        rounded.append(replace(feature, decimals=decimals))
-    return rounded
+        alike[feature.unit or feature.header].append(feature)
+    decimals = {}
+    for kind, group in alike.items():
+        decimals[kind] = max(map(_decimals_needed, group))
+        if not decimals[kind] and all(feature.spread < HUGE_SPREAD for feature in group):
+            decimals[kind] = usual
+    return [replace(each, decimals=decimals[each.unit or each.header]) for each in features]
 
 
 def _decimals_needed(feature: Feature) -> int:

@@ -105,6 +105,9 @@ class Presentation:
     # The terminal's first lines, in place of the usual ones.
     headline: Callable[[Context], list[Message]] | None = None
     libraries: tuple[str, ...] = ("scikit-learn", "NumPy", "SciPy")
+    # The appendix lists up to this many samples in full. Word keeps a table on one page, so a
+    # longer one would leave half of the page before it blank.
+    listed_samples: int = 36
     live: Mapping[str, Callable[[Context], Any]] = field(default_factory=dict)  # its placeholders
     # Whether the number of clusters is the one with the best silhouette.
     chose_by_silhouette: Callable[[Context], bool] = lambda c: False

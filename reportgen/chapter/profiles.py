@@ -8,6 +8,7 @@ import numpy as np
 from reportgen.analysis.profiles import f_ratios, others_mean
 from reportgen.chapter import verdict
 from reportgen.chapter.context import SMALL_TABLE, Context
+from reportgen.chapter.features import Feature
 from reportgen.chapter.panels.design import reach
 from reportgen.chapter.parts import Figure, Parts, Sentences
 from reportgen.chapter.sheets import SHEET_ROWS, cluster_columns, name_columns, sheet
@@ -25,6 +26,7 @@ FIGURE_FEATURES = 20
 FEATURE_ROWS = 12  # a longer table would leave a gap at the foot of the page before it
 # The table has a column for each of this many groups, or else for each of this many features.
 GROUP_COLUMNS, FEATURE_COLUMNS = 6, 6
+WORDED_COLUMNS = 3
 
 
 def has_profiles(c: Context) -> bool:
@@ -50,7 +52,11 @@ def profile(c: Context) -> Sentences:
     yield c.say("profile.intro", "with_noise" if c.n_noise else "groups")
     if _has_figure(c):
         yield c.say("profile.figure")
-    yield c.say("profile.rule", apart=str(APART))
+    patterns = {traits_of(c.diagnostics.profiles, label).pattern for label in c.shown_with_noise}
+    if patterns & {"high", "low", "both"}:
+        yield c.say("profile.rule", apart=str(APART))
+    if patterns & {"highest", "lowest", "upper", "lower"}:
+        yield c.say("profile.overall_rule")
     if c.n_hidden:
         yield c.say("profile.largest_only", shown=len(c.shown))
 
@@ -70,8 +76,13 @@ def _describe(c: Context, label: int) -> Sentences:
     yield say_traits(c, "profile.traits", label, traits, NAMED_FEATURES, apart=str(APART))
     if label == NOISE and size > 1:
         yield c.say("profile.noise_is_mixed")
-    elif traits.is_about_means:
+    elif traits.is_about_means and not _mirrors_the_first(c, label):
         yield _example(c, label, traits, size)
+
+
+def _mirrors_the_first(c: Context, label: int) -> bool:
+    """Of two groups each is the other's "rest", so the first one's numbers serve for both."""
+    return len(c.diagnostics.profiles.labels) == 2 and label != c.shown[0]
 
 
 def _membership(c: Context, label: int, size: int) -> str:
@@ -98,7 +109,15 @@ def _membership(c: Context, label: int, size: int) -> str:
     )
 
 
-def say_traits(c: Context, slot: str, label: int, traits: Traits, most: int, **values: Any) -> str:
+def say_traits(
+    c: Context,
+    slot: str,
+    label: int,
+    traits: Traits,
+    most: int,
+    worded: bool = False,
+    **values: Any,
+) -> str:
     """The sentence of that slot for a cluster's pattern, naming at `most` features on each side."""
     sides = [[c.features[j].header for j in side[:most]] for side in (traits.high, traits.low)]
     stop = most if traits.is_general else most + 1  # one more makes the list end "and others"
@@ -107,8 +126,8 @@ def say_traits(c: Context, slot: str, label: int, traits: Traits, most: int, **v
         traits.pattern,
         about=c.key(label),
         finding=repr(sides),  # other features are another finding, though the wording is the same
-        high=c.feature_list(traits.high[:stop], most),
-        low=c.feature_list(traits.low[:stop], most),
+        high=c.feature_list(traits.high[:stop], most, worded),
+        low=c.feature_list(traits.low[:stop], most, worded),
         **values,
     )
 
@@ -125,7 +144,7 @@ def _example(c: Context, label: int, traits: Traits, size: int) -> str:
     values: dict[str, Any] = {"verb": c.word("format.value_is" if size == 1 else "format.mean_is")}
     for place, (_, j) in zip(("first", "second"), chosen, strict=False):
         feature = c.features[j]
-        values[place] = c.feature(feature.header)
+        values[place] = c.feature(feature.header, worded=True)
         values[f"{place}_own"] = c.amount(feature, profiles.mean[label, j])
         values[f"{place}_other"] = c.amount(feature, others[j])
     return c.say(
@@ -176,7 +195,7 @@ def profile_table(c: Context) -> str | None:
     profiles, labels = c.diagnostics.profiles, c.shown_with_noise
     groups_are_columns = len(labels) <= GROUP_COLUMNS
     places = _leading_features(c, FEATURE_ROWS if groups_are_columns else FEATURE_COLUMNS)
-    lines: list[list[Any]] = [[c.feature_heading(c.features[j]) for j in places]]
+    lines: list[list[Any]] = [[_row_heading(c, c.features[j]) for j in places]]
     heads: list[str] = c.header("feature" if groups_are_columns else "cluster")
     for label in labels:
         heads.append(c.cluster_cell(label))
@@ -195,6 +214,13 @@ def profile_table(c: Context) -> str | None:
     if groups_are_columns:
         grid = list(zip(*grid, strict=True))
     return c.table("profile", "caption.profile", grid[0], grid[1:], notes=notes)
+
+
+def _row_heading(c: Context, feature: Feature) -> str:
+    """Beside a few clusters there is room for the question that a code stands for."""
+    if feature.wording and not feature.unit and len(c.shown_with_noise) <= WORDED_COLUMNS:
+        return f"{feature.name} {feature.wording}"
+    return c.feature_heading(feature)
 
 
 def _fewer_features(c: Context, about: str, shown: int) -> str:

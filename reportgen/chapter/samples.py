@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.chapter.context import SMALL_TABLE, Context
+from reportgen.chapter.context import Context
 from reportgen.chapter.parts import Parts, Sentences
 from reportgen.chapter.sheets import cluster_columns, name_columns, sheet
 from reportgen.chapter.voice import EMPTY, index
@@ -26,14 +26,14 @@ def _by_cluster(c: Context) -> Ints:
 
 
 def _is_whole(c: Context) -> bool:
-    return c.n_samples <= (SMALL_TABLE if c.n_clusters > 1 else FOLDED_ROWS)
+    return c.n_samples <= (c.method.listed_samples if c.n_clusters > 1 else FOLDED_ROWS)
 
 
 def sample_rows(c: Context) -> Ints:
     """The rows that the table lists: all of a small table, else the first of each cluster."""
     if _is_whole(c):
         return _by_cluster(c)
-    each = max(EXCERPT_ROWS // len(c.shown_with_noise), 1)
+    each = max(EXCERPT_ROWS // max(len(c.shown_with_noise), 2), 1)
     firsts = [np.flatnonzero(c.labels == label)[:each] for label in c.shown_with_noise]
     return np.concatenate(firsts)
 

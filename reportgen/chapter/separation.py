@@ -45,14 +45,17 @@ def separation(c: Context) -> Sentences:
             least=gaps.least_size,
         )
     yield c.say("gaps.rule", level=as_typed(LEVEL))
-    if any(pair.reach is not None for pair in gaps.pairs):
+    if reach_showed_a_gap(gaps):
         yield c.say("gaps.reach_rule", least=as_typed(LEAST_REACH))
-    if has_discrete_feature(c.dataset.values):
-        yield c.say("gaps.discrete")
     if verdict.standing(c) != "levels":
         yield _evidence(c, _deciding_pair(gaps))
     if gaps.borderline:
         yield c.say("gaps.borderline")
+
+
+def reach_showed_a_gap(gaps: Gaps) -> bool:
+    """Whether the rule for clusters that no straight cut divides belongs beside the finding."""
+    return any(pair.shown_by() == "reach" for pair in gaps.pairs)
 
 
 def _finding(c: Context, gaps: Gaps) -> str:
@@ -118,9 +121,17 @@ def _evidence(c: Context, pair: Pair) -> str:
 
 
 @parts.after("reproducibility")
-def sampling(c: Context) -> Sentences:
-    if verdict.is_examined(c) and c.diagnostics.gaps.sample_size:
-        yield c.say("gaps.sample", sample_size=c.diagnostics.gaps.sample_size)
+def procedure(c: Context) -> Sentences:
+    """The details of the test that a reader does not need in order to follow its finding."""
+    if not verdict.is_examined(c):
+        return
+    gaps = c.diagnostics.gaps
+    if gaps.sample_size:
+        yield c.say("gaps.sample", sample_size=gaps.sample_size)
+    if any(pair.reach is not None for pair in gaps.pairs) and not reach_showed_a_gap(gaps):
+        yield c.say("gaps.reach_rule", least=as_typed(LEAST_REACH))
+    if gaps.pairs and not c.dataset.are_coordinates and has_discrete_feature(c.dataset.values):
+        yield c.say("gaps.discrete")
 
 
 @parts.sheets

@@ -60,7 +60,8 @@ def _caveat(c: Context, slot: str) -> Sentences:
 @parts.after("summary")
 def skew_in_short(c: Context) -> Sentences:
     """Skew belongs in the opening where it may be why one cluster holds nearly everything."""
-    if verdict.has_main_body(c):
+    sheds_outliers = c.n_clusters == 1 and c.n_noise and not verdict.has_much_noise(c)
+    if verdict.has_main_body(c) or sheds_outliers:
         yield from _caveat(c, "log.summary")
 
 

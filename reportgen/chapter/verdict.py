@@ -15,10 +15,8 @@ from reportgen.results import Flags
 
 SilhouetteGrade = Literal["strong", "reasonable", "weak", "none"]
 JaccardGrade = Literal["highly_stable", "stable", "doubtful", "untrustworthy", "undrawn"]
-AgreementGrade = Literal["close", "partial", "slight", "none"]
-# How many of the clusters are stable. The last three are for where the resampling error decides
-# that: it could be all, it could be none, or it could be neither.
-Reproducibility = Literal["all", "most", "some", "none", "nearly_all", "hardly_any", "borderline"]
+AgreementGrade = Literal["identical", "close", "partial", "slight", "none"]
+Reproducibility = Literal["all", "most", "some", "none"]  # how many of the clusters are stable
 Standing = Literal[
     "no_clusters",
     "single",
@@ -52,6 +50,7 @@ AGREEMENT_GRADES: Sequence[tuple[float, AgreementGrade]] = (
 DOMINANT_SHARE = 0.9  # of the clustered samples, in one cluster
 MOST_SHARE = 0.8  # likewise, in the stable clusters
 MUCH_NOISE = 0.3
+TELLING_COUNT = 5  # with fewer rows counted in a cluster, not even an empty boundary is a gap
 
 Grade = TypeVar("Grade")
 
@@ -76,6 +75,8 @@ def jaccard_grade(value: float) -> JaccardGrade:
 
 
 def agreement_grade(ari: float) -> AgreementGrade:
+    if ari == 1:
+        return "identical"
     return _reached(ari, AGREEMENT_GRADES, "none")
 
 
@@ -117,13 +118,14 @@ def near_a_bound(c: Context, bounds: Sequence[float] = (STABLE,)) -> Flags:
 
 
 def reproducibility(c: Context) -> Reproducibility:
+    """It goes by the values in the table, so that the summary never contradicts that."""
+    return _extent(c, stable_clusters(c))
+
+
+def is_reproducibility_borderline(c: Context) -> bool:
+    """Whether other resamples might give another `reproducibility`."""
     stable, near = stable_clusters(c), near_a_bound(c)
-    at_worst, at_best = _extent(c, stable & ~near), _extent(c, stable | near)
-    if at_worst == at_best:
-        return at_worst
-    if at_best == "all":
-        return "nearly_all"
-    return "hardly_any" if at_worst == "none" else "borderline"
+    return _extent(c, stable & ~near) != _extent(c, stable | near)
 
 
 def _extent(c: Context, stable: Flags) -> Reproducibility:
@@ -147,6 +149,8 @@ def standing(c: Context) -> Standing:
         return "main_body"
     if levels and levels.tell_clusters_apart:
         return "levels"
-    if not gaps.pairs or any(pair.too_few_to_tell for pair in gaps.pairs):
+    if any(pair.too_few_to_tell for pair in gaps.pairs):
+        return "too_few"
+    if all(min(pair.counts.first, pair.counts.second) < TELLING_COUNT for pair in gaps.pairs):
         return "too_few"
     return "typology"

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+from sklearn.datasets import make_circles
 
 from tests.support import (
     BLOBS,
@@ -29,6 +30,7 @@ LATTICE = np.repeat(np.indices((10, 10)).reshape(2, -1).T, 6, axis=0) + _random.
 CLOUD = _random.normal(size=(200, 1)) + _random.normal(0, 0.5, (200, 4))  # one population
 OUTLYING = np.vstack([CLOUD[:59], [30, 30, 30, 30]])
 WITH_DUMMY = np.column_stack([_random.normal(size=(200, 2)), _random.integers(0, 2, 200)])
+ARCS = make_circles(200, factor=0.5, noise=0.05, random_state=0)[0]  # Ward cuts them into many
 TWO_OF_15 = np.concatenate([np.linspace(-1.5, 1.5, 15), np.linspace(4.5, 7.5, 15)])
 
 RUNS = {

@@ -68,11 +68,11 @@ def test_a_change_in_the_count_alone_is_not_called_a_fragile_partition(written):
     assert "partition is sensitive to the radius" not in text
 
 
-def test_two_groups_quote_each_other_alike(written):
+def test_two_groups_are_compared_in_numbers_once(written):
     values = [*np.linspace(4000.01, 6000.07, 30), 8905.95]
     text = prose(written(values, method="hierarchical", linkage="single", clusters=2))
-    first, second = re.findall(r"([\d.]+), (?:below the|against a) mean of ([\d.]+) ", text)
-    assert first == second[::-1] == ("5000.04", "8905.95")
+    quoted = re.findall(r"([\d.]+), (?:below the|against a) mean of ([\d.]+) ", text)
+    assert quoted == [("5000.04", "8905.95")]
 
 
 def test_an_estimate_is_marked_wherever_it_appears(monkeypatch):

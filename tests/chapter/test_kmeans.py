@@ -16,6 +16,7 @@ from reportgen.messages.catalogue import flattened
 from reportgen.resources import TEMPLATES
 from reportgen.wording.phrases import Phrases
 from tests.analysis.tables import dataset_of
+from tests.chapter.runs import ARCS
 from tests.methods.test_counts import CLOSE_PAIR
 from tests.support import RINGS, SMALL, UNIFORM, markdown_of, prose, settings_of
 
@@ -46,6 +47,7 @@ RUNS = {
     "large": (_random.random((3_100, 2)), {**KMEANS, "clusters": 4}, None,
               "counts.sample comparison.sample validity.bootstrap_sample.kmeans"),
     "near tie": (CLOSE_PAIR, {"method": "hierarchical"}, None, "counts.near_tie"),
+    "slices": (ARCS, {"method": "hierarchical"}, None, "counts.many_and_weak"),
     "limit": (np.repeat(np.arange(12), 2) ** 1.1, {"method": "hierarchical"}, None, "counts.limit"),
     "manhattan": (UNIFORM, {"method": "hierarchical", "linkage": "average", "clusters": 4,
                             "metric": "manhattan"}, None,

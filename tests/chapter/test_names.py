@@ -72,7 +72,7 @@ def test_the_noun_the_source_and_the_units_reach_the_text(table):
     text = prose(markdown_of(chapter_of(data, noun="省份", source="统计年鉴。", chapter=3, **TREE)))
     assert "本章所用数据来源于统计年鉴。" in text and "本文" not in text
     assert "依据3项指标对5个省份" in text
-    assert "收入平均为5301元" in text and "城镇化率平均为85.00%" in text
+    assert "收入平均为3100.50元" in text and "城镇化率平均为55.00%" in text
     assert "| 城镇化率 | % | 67.00 |" in text
 
 
@@ -81,7 +81,7 @@ def test_names_and_units_can_be_given(table):
     written = chapter_of(table(["a", "b", "c"]), feature_names=names, lang="en", **TREE)
     features = [(each.name, each.unit) for each in written.context.features]
     assert features == [("Share", "%"), ("b", "kg"), ("c", "")]
-    assert "5301 kg" in prose(markdown_of(written))
+    assert "5300.50 kg" in prose(markdown_of(written))
     advice = [each for advise in written.parts.advisers for each in advise(written.context)]
     assert "wording.unused_feature_name" in keys_of(advice)
     stored = stored_form(written.context.settings)["feature_names"]
@@ -99,7 +99,7 @@ def test_long_questions_get_codes_and_a_key(table):
     written = chapter_of(table(headers), **TREE)
     assert [each.name for each in written.context.features] == ["Q5", "Q6-1", "Q6-2"]
     text = prose(markdown_of(written))
-    assert text.count(headers[0]) == 1 and f"| Q5 | {headers[0]} |" in text
+    assert "| Q5 | 我倾向于购买性价比高的商品 |" in text and headers[0] not in text
     # A brief report has no table to explain a code.
     assert headers[0] in prose(markdown_of(chapter_of(table(headers), brief=True, **TREE)))
 
@@ -115,7 +115,9 @@ def test_like_quantities_get_the_same_decimals(table):
     features = chapter_of(table(["a", "b", "c"], values), **TREE).context.features
     assert [each.decimals for each in features] == [2, 2, 4]
     features = chapter_of(table(["a(元)", "b(万元)", "c(元)"], values), **TREE).context.features
-    assert [each.decimals for each in features] == [4, 0, 4]
+    assert [each.decimals for each in features] == [4, 2, 4]
+    huge = chapter_of(table(["a", "b(元)", "c"], values * [1, 1000, 1]), **TREE).context.features
+    assert [each.decimals for each in huge] == [2, 0, 4]
 
 
 def test_percentages_are_shown_as_percentages(table):

@@ -53,9 +53,10 @@ def test_the_quoted_statistics_are_scipys(lang):
         f"χ² = {stats.chi2_contingency(channels).statistic:.2f}",
         f"V = {stats.contingency.association(channels):.3f}",
         f"H = {stats.kruskal(*(age[labels == k] for k in range(3))).statistic:.2f}",
-        *(f"| {age[labels == k].mean():.2f} |" for k in range(3)),
     ]:
         assert expected in re.sub(r"\s", " ", text)
+    for ages in (age[labels == k] for k in range(3)):
+        assert re.search(rf"\| {ages.mean():.2f} ?[(（]{ages.std(ddof=1):.2f}[)）] \|", text)
 
 
 def test_iris_is_reported_with_its_published_components():

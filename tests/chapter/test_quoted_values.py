@@ -131,7 +131,7 @@ class Cells:
                 return column("Validity", key)[:1]
             case "validity.stability", "lowest" | "highest":
                 return [(min if key == "lowest" else max)(column("Validity", "jaccard"))]
-            case "validity.stability", "count" | "share" | "rest":
+            case ("validity.stability" | "summary.stability", "count" | "share" | "rest"):
                 stable = [r["count"] for r in self.rows["Validity"] if r["jaccard"] >= 0.7495]
                 share, rest = sum(stable) / keyed["n_samples"], keyed["n_clusters"] - len(stable)
                 return [{"count": len(stable), "share": share, "rest": rest}[key]]
@@ -152,7 +152,7 @@ class Cells:
                 count = sum(width < -0.0005 for width in column("Labels", "silhouette"))
                 return [count if key == "count" else count / keyed["n_samples"]]
             case "tree.merges", "last":
-                return [10]
+                return [min(keyed["n_clusters"] + 2, 10)]
             case "tree.gap", _:
                 return column("Merges", "height", n_clusters=keyed["n_clusters"] - (key == "next"))
             case "tree.agreement", "lowest":

@@ -12,13 +12,12 @@ import xlsxwriter
 from reportgen.analysis.gaps import Counts, Pair
 from reportgen.chapter.compose import Chapter
 from reportgen.chapter.sheets import diagnostic_sheets, result_sheets
-from reportgen.chapter.verdict import reproducibility
+from reportgen.chapter.verdict import is_reproducibility_borderline, reproducibility
 from reportgen.results import Score
-from tests.chapter.runs import CLOUD, RAW, TREE, said
+from tests.chapter.runs import ARCS, CLOUD, RAW, TREE, said
 from tests.support import SMALL, chapter_of, markdown_of, prose, write_table
 
 TWO = {**TREE, "clusters": 2}
-BORDERLINE = {"nearly_all", "hardly_any", "borderline"}
 APART = [*np.linspace(0, 1, 12), *np.linspace(9, 10, 12)]
 
 
@@ -92,7 +91,8 @@ def test_a_sheet_and_row_numbers_are_named_in_the_appendix_only(tmp_path):
 @pytest.mark.parametrize(
     ("groups", "grade"),
     [
-        ("a" * 12 + "b" * 12, "close"),
+        ("a" * 12 + "b" * 12, "identical"),
+        ("a" * 11 + "b" * 13, "close"),
         ("a" * 10 + "b" * 13 + "a", "partial"),
         ("a" * 9 + "b" * 12 + "a" * 3, "slight"),
         ("ab" * 12, "none"),
@@ -211,23 +211,26 @@ def test_many_sets_of_clusters_are_counted(written):
 def test_the_seed_never_gives_opposite_conclusions(written):
     chapters = [written(SMALL, **TREE, clusters=4, seed=seed) for seed in range(4)]
     assert len({chapter.context.analysis.verdict for chapter in chapters}) == 1
-    assert len({reproducibility(chapter.context) for chapter in chapters} - BORDERLINE) <= 1
+    contexts = [chapter.context for chapter in chapters]
+    assert len({reproducibility(c) for c in contexts if not is_reproducibility_borderline(c)}) <= 1
 
 
 @pytest.mark.parametrize(
-    ("jaccard", "expected"),
+    ("jaccard", "expected", "is_borderline"),
     [
-        ([0.9, 0.9, 0.79], "all"),
-        ([0.9, 0.9, 0.76], "nearly_all"),
-        ([0.9, 0.9, 0.74], "nearly_all"),
-        ([0.9, 0.9, 0.70], "most"),
-        ([0.9, 0.76, 0.5], "borderline"),
-        ([0.9, 0.5, 0.5], "some"),
-        ([0.76, 0.5, 0.5], "hardly_any"),
-        ([0.5, 0.5, 0.5], "none"),
+        ([0.9, 0.9, 0.79], "all", False),
+        ([0.9, 0.9, 0.76], "all", True),
+        ([0.9, 0.9, 0.74], "most", True),
+        ([0.9, 0.9, 0.70], "most", False),
+        ([0.9, 0.76, 0.5], "most", True),
+        ([0.9, 0.5, 0.5], "some", False),
+        ([0.76, 0.5, 0.5], "some", True),
+        ([0.5, 0.5, 0.5], "none", False),
     ],
 )
-def test_stability_within_its_error_of_the_bound_is_borderline(written, jaccard, expected):
+def test_stability_goes_by_the_table_and_is_borderline_within_its_error(
+    written, jaccard, expected, is_borderline
+):
     chapter = altered(
         written([*APART, 30, 31, 32], **TREE, clusters=3),
         diagnostics__stability__jaccard=np.array(jaccard),
@@ -235,7 +238,7 @@ def test_stability_within_its_error_of_the_bound_is_borderline(written, jaccard,
     )
     found = said(chapter)
     assert f"summary.stability.{expected}" in found
-    assert ("note.borderline" in found) == (expected in BORDERLINE)
+    assert ("note.borderline" in found) == ("summary.near_stable" in found) == is_borderline
 
 
 @pytest.mark.parametrize(
@@ -258,3 +261,38 @@ def test_the_contents_list_the_tests_of_described_columns(written):
     chapter = written(np.column_stack([APART, [*"ab" * 12]]), describe="x2", **TWO)
     contents = diagnostic_sheets(chapter.context, chapter.parts)[0]
     assert "DescribedTests" in contents.columns[0].values
+
+
+def test_a_handful_of_rows_in_each_region_is_too_few_to_tell(written):
+    chapter = written(CLOUD, **TWO)
+    handful = Pair(0, 1, Counts(3, 1, 4, 0.94, 0.25))
+    assert "validity.conclusion.typology" in said(chapter)
+    found = said(altered(chapter, diagnostics__gaps__pairs=(handful,)))
+    assert {"gaps.finding.too_few", "validity.conclusion.too_few"} <= found
+
+
+def test_rings_cut_into_many_arcs_are_not_offered_as_that_many_types(written):
+    chapter = written(ARCS, **TREE)
+    assert chapter.context.n_clusters > 10
+    assert text_of(chapter).count("no meaning should be read into their number") == 2
+    advice = [each.key for advise in chapter.parts.advisers for each in advise(chapter.context)]
+    assert "advice.many_and_weak" in advice
+
+
+def test_skew_is_in_the_opening_where_one_cluster_sheds_its_extremes(written):
+    values = [*np.linspace(1, 2, 60), 40, 90, 200]
+    assert "log.summary.one" in said(written(values, eps=0.3))
+
+
+def test_a_question_is_worded_where_a_sentence_rests_on_it(written):
+    questions = [f"{j}. I compare prices in shop number {j}" for j in (1, 2, 3)]
+    values = np.column_stack([APART, APART[::-1], [0, 1, 2] * 8])
+    opening, _, rest = text_of(written(values, questions, **TWO)).partition("#sec-data")
+    worded = "Q1 (“I compare prices in shop number 1”)"
+    assert worded in opening and worded in rest.partition("#sec-conclusion")[2]
+    assert "| Q3 I compare prices in shop number 3 |" in rest
+
+
+def test_the_opening_gives_the_names_of_the_clusters(written):
+    opening = text_of(written(APART, **TWO, cluster_names={0: "Low"})).partition("#sec-data")[0]
+    assert "They are Cluster 1 (Low) and Cluster 2." in opening

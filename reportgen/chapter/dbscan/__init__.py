@@ -20,6 +20,7 @@ PRESENTATION = Presentation(
     finds_any_shape=lambda c: True,
     draws_at_random=parameters.drew_a_sample,
     point_kinds=density.point_kinds,
+    listed_samples=18,  # its table is too wide to be set as two halves
     summary_counts=density.summary_counts,
     label_columns=sheets.label_columns,
     summary_columns=sheets.summary_columns,

@@ -12,7 +12,9 @@ from reportgen.outputs.figures.specs import Dendrogram, Level
 parts = Parts()
 
 TRUNCATED_LEAVES = 30
-ALL_MERGES, LAST_MERGES = 15, 10  # the table lists all up to the first number, else the second
+ALL_MERGES = 15
+# Of more, the table lists those above the cut and a few below it, up to a limit.
+MERGES_BELOW_CUT, LAST_MERGES = 3, 10
 
 
 @parts.text
@@ -60,7 +62,9 @@ def _leaves(c: Context) -> int:
 
 
 def _shown_merges(c: Context) -> int:
-    return c.n_samples - 1 if c.n_samples - 1 <= ALL_MERGES else LAST_MERGES
+    if c.n_samples - 1 <= ALL_MERGES:
+        return c.n_samples - 1
+    return min(c.n_clusters - 1 + MERGES_BELOW_CUT, LAST_MERGES)
 
 
 @parts.text

@@ -126,7 +126,12 @@ def paths_table(c: Context) -> str | None:
         header += [c.cluster_cell(label) for label in c.shown_with_noise]
     else:
         header += c.header("path")
-    rows = [[panel.units[unit], *_path_cells(c, panel, movement, unit)] for unit in units.tolist()]
+    # Units with the same path share a row, or the table of thirty would fill a page.
+    by_path = defaultdict(list)
+    for unit in units.tolist():
+        by_path[tuple(_path_cells(c, panel, movement, unit))].append(panel.units[unit])
+    separator = c.word("format.list_separator")
+    rows = [[separator.join(names), *cells] for cells, names in by_path.items()]
     return c.table("paths", caption, header, rows, text_columns=range(len(header)))
 
 

@@ -6,6 +6,7 @@ from reportgen.analysis.gaps.findings import LEAST_REACH, LEVEL
 from reportgen.chapter import verdict
 from reportgen.chapter.context import Context
 from reportgen.chapter.parts import Parts, Sentences
+from reportgen.chapter.separation import reach_showed_a_gap
 from reportgen.chapter.voice import as_typed, percent
 
 parts = Parts()
@@ -40,7 +41,7 @@ def separation(c: Context) -> Sentences:
     if gaps.too_small:
         yield c.say("places.gaps_left_out", count=len(gaps.too_small), least=gaps.least_size)
     yield c.say("gaps.rule", level=as_typed(LEVEL))
-    if any(pair.reach is not None for pair in gaps.pairs):
+    if reach_showed_a_gap(gaps):
         yield c.say("gaps.reach_rule", least=as_typed(LEAST_REACH))
     if gaps.borderline:
         yield c.say("gaps.borderline")
