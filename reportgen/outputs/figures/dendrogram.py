@@ -16,8 +16,8 @@ from reportgen.outputs.figures.names import name_columns
 from reportgen.outputs.figures.palette import DARK_GREY, DASHED, INK, PAPER, Look, looks_of
 from reportgen.outputs.figures.specs import LEGEND_CLUSTERS, Dendrogram
 
-PLOT_HEIGHT = 5.8 * CM
-BAND_SHARE, BAND_TYPE = 0.08, 7.0  # the band's height, as a share of the tree's, and its type size
+PLOT_HEIGHT = 4.8 * CM
+BAND_SHARE, BAND_TYPE = 0.095, 7.0  # the band's height, as a share of the tree's, and its type size
 # Thin figures are lost on a strong colour, in white or in black, so they stand on a white plate.
 PLATE = {"boxstyle": "round,pad=0.1,rounding_size=0.3", "facecolor": PAPER, "linewidth": 0}
 MIXED = -1  # in place of the label of a branch that spans several clusters

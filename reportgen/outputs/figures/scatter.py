@@ -25,7 +25,7 @@ from reportgen.outputs.figures.specs import (
 )
 from reportgen.results import NOISE, Floats, Ints
 
-PLAIN_WIDTH, PLAIN_HEIGHT, CROWDED_HEIGHT = 12.5 * CM, 7 * CM, 7.8 * CM
+PLAIN_WIDTH, PLAIN_HEIGHT, CROWDED_HEIGHT = 11 * CM, 6 * CM, 7.8 * CM
 STRIP_HEIGHT, NAMED_STRIP_HEIGHT = 1.4 * CM, 3.5 * CM
 KEY_SIZE, LEGIBLE_SHAPE = 5.0, 3.0  # sizes of markers
 NAME_SIZE, LONGEST_NAME = 7.0, 2.4 * CM

@@ -11,7 +11,8 @@ from reportgen.outputs.figures.palette import DASHED, INK, PAPER, looks_of
 from reportgen.outputs.figures.specs import LEGEND_CLUSTERS, Silhouettes
 from reportgen.results import NOISE, Floats
 
-PLOT_HEIGHT, CROWDED_HEIGHT, LONGEST_NAME = 6 * CM, 7.8 * CM, 4.2 * CM
+LEAST_HEIGHT, CLUSTER_HEIGHT, CROWDED_HEIGHT = 1.8 * CM, 0.7 * CM, 7.8 * CM
+LONGEST_NAME = 4.2 * CM
 LINE_HEIGHT = LEADING * SMALL
 FEW_CLUSTERS = 6  # their names may take two lines
 MOST_BARS = 1_000  # in one cluster; they are then thinner than a pixel
@@ -25,7 +26,7 @@ def draw_silhouettes(spec: Silhouettes) -> Figure:
     present = set(np.unique(labels).tolist())
     looks = {label: look for label, look in looks_of(spec.clusters).items() if label in present}
     is_few = len(looks) <= FEW_CLUSTERS
-    height = PLOT_HEIGHT if is_few else CROWDED_HEIGHT
+    height = LEAST_HEIGHT + len(looks) * CLUSTER_HEIGHT if is_few else CROWDED_HEIGHT
 
     # The vertical axis is in points. The gaps keep the names apart, however thin the clusters.
     if len(looks) <= LEGEND_CLUSTERS:
