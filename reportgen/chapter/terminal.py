@@ -6,8 +6,8 @@ from pathlib import Path
 from reportgen.chapter import verdict
 from reportgen.chapter.compose import Chapter
 from reportgen.chapter.context import Context
-from reportgen.chapter.voice import as_typed, percent, score_cell
-from reportgen.messages import Message, few
+from reportgen.chapter.voice import percent, score_cell
+from reportgen.messages import Message, few, typed
 from reportgen.outputs import gis
 
 OPENED_FILES = (".html", ".docx", ".pdf", ".xlsx")
@@ -27,10 +27,10 @@ def summary_messages(chapter: Chapter, folder: Path, files: Iterable[str]) -> li
 
 
 def _headline(c: Context) -> list[Message]:
-    parameters = [
-        f"{name} {as_typed(value) if isinstance(value, float) else value}"
-        for name, value in c.clustering.parameters.items()
-    ]
+    options = {"method": c.analysis.method.name, **c.clustering.parameters}
+    if options.get("height") is not None:
+        del options["clusters"]  # it follows from the height, and the two cannot be typed together
+    parameters = str(typed(*options.items()))  # plain text, since it is no advice to act on
     messages = [
         Message("summary.scope", samples=c.n_samples, features=c.n_features, parameters=parameters),
         _outcome(c),

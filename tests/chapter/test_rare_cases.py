@@ -12,6 +12,7 @@ import xlsxwriter
 from reportgen.analysis.gaps import Counts, Pair
 from reportgen.chapter.compose import Chapter
 from reportgen.chapter.sheets import diagnostic_sheets, result_sheets
+from reportgen.chapter.terminal import summary_messages
 from reportgen.chapter.verdict import is_reproducibility_borderline, reproducibility
 from reportgen.results import Score
 from tests.chapter.runs import ARCS, CLOUD, RAW, TREE, said
@@ -296,3 +297,16 @@ def test_a_question_is_worded_where_a_sentence_rests_on_it(written):
 def test_the_opening_gives_the_names_of_the_clusters(written):
     opening = text_of(written(APART, **TWO, cluster_names={0: "Low"})).partition("#sec-data")[0]
     assert "They are Cluster 1 (Low) and Cluster 2." in opening
+
+
+@pytest.mark.parametrize(
+    ("options", "typed"),
+    [
+        ({**TREE, "height": 2.5}, "--method hierarchical --linkage ward --height 2.5"),
+        (TREE, "--method hierarchical --linkage ward --clusters 2"),
+        ({"eps": 0.25}, "--method dbscan --eps 0.25 --min-samples 5"),
+    ],
+)
+def test_the_terminal_gives_the_fit_as_options(written, tmp_path, options, typed):
+    first = summary_messages(written(APART, brief=True, **options), tmp_path, [])[0]
+    assert first.values["parameters"] == typed

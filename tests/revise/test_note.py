@@ -10,7 +10,7 @@ from pypdf import PdfReader
 import reportgen
 from reportgen.messages import LANGUAGES
 from reportgen.revise.diff import compare
-from reportgen.revise.note import ChangeNote
+from reportgen.revise.note import LISTED_EVENTS, ChangeNote
 from reportgen.settings import Writing
 from tests.revise.test_diff import snapshot
 from tests.support import BLOBS, docx_text, html_text, prose, records, run, sheets, write_table
@@ -61,6 +61,20 @@ def test_exactly_the_samples_that_moved_are_listed():
     assert "The conclusion has changed" in text
 
 
+def test_vanished_clusters_are_listed_up_to_a_limit():
+    old, new = snapshot(np.arange(40) // 2), snapshot([0, 0] + [-1] * 38)
+    text = note_on(compare(old, new), "en")
+    assert text.count("Vanished") == LISTED_EVENTS
+    assert f"leaves out {20 - LISTED_EVENTS} further entries" in text
+
+
+def test_an_estimated_metric_is_said_to_be_one():
+    old = snapshot([0, 1], metrics={"silhouette": 0.5})
+    new = snapshot([0, 1], metrics={"silhouette": 0.6}, estimated=frozenset(["silhouette"]))
+    assert "Estimated from a sample" in note_on(compare(old, new), "en")
+    assert "Estimated from a sample" not in note_on(compare(old, old), "en")
+
+
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_a_long_list_is_cut_short(lang):
     old = snapshot(np.arange(3000) % 30, format=1, verdict="none")
@@ -94,6 +108,11 @@ def test_names_in_a_results_settings_file_follow_their_clusters_under_run_too(tm
         ("header_row", 1, 2, "| Header row | 1 | 2 |"),
         ("feature", ["a"], ["a", "b"], "| “a” | “a” and “b” |"),
         ("exclude", None, ["b"], "| Columns left out | — | “b” |"),
+        ("log", None, ["b"], "| Log-transformed variables | — | “b” |"),
+        ("pca", 2, 3, "| Principal components kept | 2 | 3 |"),
+        ("missing_code", None, [99], "| Codes for missing values | — | “99” |"),
+        ("lon", "x", "east", "| Longitude | x | east |"),
+        ("lat", "y", "north", "| Latitude | y | north |"),
     ],
 )
 def test_a_changed_setting_is_put_into_words(key, old, new, row):
