@@ -9,7 +9,7 @@ from typing import Literal, TypeVar
 import numpy as np
 
 from reportgen.analysis.stability import STABLE, is_near
-from reportgen.chapter.context import Context
+from reportgen.chapter.context import SMALL_TABLE, Context
 from reportgen.chapter.voice import rounded
 from reportgen.results import Flags
 
@@ -149,8 +149,14 @@ def standing(c: Context) -> Standing:
         return "main_body"
     if levels and levels.tell_clusters_apart:
         return "levels"
-    if any(pair.too_few_to_tell for pair in gaps.pairs):
-        return "too_few"
-    if all(min(pair.counts.first, pair.counts.second) < TELLING_COUNT for pair in gaps.pairs):
+    if not gaps.pairs or any(pair.too_few_to_tell for pair in gaps.pairs) or _counted_too_few(c):
         return "too_few"
     return "typology"
+
+
+def _counted_too_few(c: Context) -> bool:
+    """Whether a small table left every count too low. In a large one, a ring's shape does that."""
+    panel = c.dataset.tracked
+    tested = len(panel.units) if panel else c.n_samples
+    sparser = [min(pair.counts.first, pair.counts.second) for pair in c.diagnostics.gaps.pairs]
+    return tested <= SMALL_TABLE and max(sparser) < TELLING_COUNT

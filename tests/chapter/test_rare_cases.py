@@ -264,12 +264,13 @@ def test_the_contents_list_the_tests_of_described_columns(written):
     assert "DescribedTests" in contents.columns[0].values
 
 
-def test_a_handful_of_rows_in_each_region_is_too_few_to_tell(written):
-    chapter = written(CLOUD, **TWO)
-    handful = Pair(0, 1, Counts(3, 1, 4, 0.94, 0.25))
-    assert "validity.conclusion.typology" in said(chapter)
-    found = said(altered(chapter, diagnostics__gaps__pairs=(handful,)))
-    assert {"gaps.finding.too_few", "validity.conclusion.too_few"} <= found
+@pytest.mark.parametrize(
+    ("rows", "within", "standing"), [(40, 3, "too_few"), (40, 9, "typology"), (200, 3, "typology")]
+)
+def test_a_handful_counted_in_a_small_table_is_too_few_to_tell(written, rows, within, standing):
+    pair = Pair(0, 1, Counts(within, 3, 10, 0.94, 0.25))
+    chapter = altered(written(CLOUD[:rows], **TWO), diagnostics__gaps__pairs=(pair,))
+    assert f"validity.conclusion.{standing}" in said(chapter)
 
 
 def test_rings_cut_into_many_arcs_are_not_offered_as_that_many_types(written):
