@@ -71,7 +71,7 @@ def resampler(space: Space, clustering: Clustering[TreeFit], linkage: str, seed:
         # A repeat changes no nearest or farthest pair, but it weighs in a mean.
         repeats = 1 if linkage in ("single", "complete") else counts[distinct]
         drawn = np.repeat(distinct, repeats)
-        merges = grow(replace(space, points=space.points[rows[drawn]]), linkage)
+        merges = grow(replace(space, points=space.points[rows[drawn]]), linkage, by_scipy=True)
         labels[drawn] = cut(merges, min(n_clusters, len(distinct)))
         return labels
 

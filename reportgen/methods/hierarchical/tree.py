@@ -34,15 +34,15 @@ def chain_source() -> str:
     return inspect.getsource(chain_merges) + "\n\n" + inspect.getsource(linkage_matrix)
 
 
-def grow(space: Space, linkage: str) -> Floats:
-    """SciPy's linkage matrix."""
+def grow(space: Space, linkage: str, by_scipy: bool = False) -> Floats:
+    """SciPy's linkage matrix. `by_scipy` is quicker, for a tree whose ties may fall either way."""
     from scipy.spatial.distance import pdist
 
     rows, shift = len(space.points), tree_shift(space)
     points = np.ldexp(space.points, shift)
     try:
         distances = pdist(points, **metric_arguments(space.order))
-        if package_for(rows, linkage) == "scipy":
+        if by_scipy or package_for(rows, linkage) == "scipy":
             from scipy.cluster import hierarchy
 
             merges = hierarchy.linkage(distances, linkage)
