@@ -141,7 +141,7 @@ def test_the_root_project_renders_the_example(checkout, program):
     shutil.copytree(ROOT / "templates", "templates")
     shutil.copyfile(ROOT / "_quarto.yml", "_quarto.yml")
     subprocess.run([program("quarto"), "render"], check=True, capture_output=True)
-    assert "见表3-2" in docx_text("examples/chapter/report.docx")
+    assert "个样本（表3-1）" in docx_text("examples/chapter/report.docx")
     assert "轮廓系数为0.664" in html_text(Path("examples/chapter/report.html"))
 
 
