@@ -5,6 +5,7 @@ A command's help is the messages `help.command.<name>`, and an option's is `help
 
 import gc
 import json
+import os
 import signal
 import sys
 import threading
@@ -195,6 +196,8 @@ def launch() -> None:
     # and over and again at exit, would take a tenth of a small run.
     gc.set_threshold(100_000)
     sys.meta_path.insert(0, _WithoutUnusedLibraries())
+    # OpenBLAS's idle threads would spin for 2²⁸ cycles, on the core that the figures need.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     try:
         main(prog_name="reportgen", windows_expand_args=False)
     finally:
