@@ -24,7 +24,7 @@ LARGEST_COUNT = 2**31 - 1
 Default = TypeVar("Default")
 
 
-class Kind(ABC):
+class OptionKind(ABC):
     """The values that an option takes."""
 
     @property
@@ -38,7 +38,7 @@ class Kind(ABC):
 
 
 @dataclass(frozen=True)
-class Choice(Kind):
+class Choice(OptionKind):
     choices: tuple[str, ...]
 
     @property
@@ -54,7 +54,7 @@ class Choice(Kind):
 
 
 @dataclass(frozen=True)
-class Number(Kind):
+class Number(OptionKind):
     least: float
     most: float = math.inf
     above: bool = False  # `least` itself is not allowed
@@ -112,7 +112,7 @@ METRES_IN = {"m": 1, "米": 1, "公尺": 1, "km": 1000, "千米": 1000, "公里"
 
 
 @dataclass(frozen=True)
-class Radius(Kind):
+class Radius(OptionKind):
     """A number above 0, `auto`, or a length such as `200m` or `1.5km`."""
 
     def parse(self, value: Any, called: str) -> float | str:
@@ -128,7 +128,7 @@ class Radius(Kind):
 
 
 @dataclass(frozen=True)
-class CountOrShare(Kind):
+class CountOrShare(OptionKind):
     """A whole number from 1, a share below 1 (`0.85` or `85%`), or `none`."""
 
     def parse(self, value: Any, called: str) -> float | str:
@@ -145,7 +145,7 @@ class CountOrShare(Kind):
 
 
 @dataclass(frozen=True)
-class Text(Kind):
+class Text(OptionKind):
     one_line: bool = False  # runs of white space become one space
 
     def parse(self, value: Any, called: str) -> str:
@@ -157,7 +157,7 @@ class Text(Kind):
 
 
 @dataclass(frozen=True)
-class Condition(Kind):
+class Condition(OptionKind):
     """NAME=VALUE."""
 
     def parse(self, value: Any, called: str) -> str:
@@ -168,7 +168,7 @@ class Condition(Kind):
 
 
 @dataclass(frozen=True)
-class MissingCode(Kind):
+class MissingCode(OptionKind):
     """A number, NAME=NUMBER, or `none`."""
 
     def parse(self, value: Any, called: str) -> float | str:
@@ -184,7 +184,7 @@ class MissingCode(Kind):
 
 
 @dataclass(frozen=True)
-class Switch(Kind):
+class Switch(OptionKind):
     def parse(self, value: Any, called: str) -> bool:
         if not isinstance(value, bool):
             raise Refusal(Message("options.switch", option=called, value=repr(value)))
@@ -192,7 +192,7 @@ class Switch(Kind):
 
 
 @dataclass(frozen=True)
-class FilePath(Kind):
+class FilePath(OptionKind):
     def parse(self, value: Any, called: str) -> Path:
         if "\0" in str(value):
             raise Refusal(Message("options.path", option=called))
@@ -200,10 +200,10 @@ class FilePath(Kind):
 
 
 @dataclass(frozen=True)
-class Several(Kind):
+class Several(OptionKind):
     """A list. On the command line, the option is repeated."""
 
-    each: Kind
+    each: OptionKind
     count: int | None = None  # where set, one value stands for all of them
 
     @property
@@ -219,7 +219,7 @@ class Several(Kind):
 
 
 @dataclass(frozen=True)
-class SomeOf(Kind):
+class SomeOf(OptionKind):
     """One or more of the choices, with commas between."""
 
     choices: tuple[str, ...]
@@ -234,7 +234,7 @@ class SomeOf(Kind):
 
 
 @dataclass(frozen=True)
-class AnalysisId(Kind):
+class AnalysisId(OptionKind):
     def parse(self, value: Any, called: str) -> str:
         if not isinstance(value, str) or not re.fullmatch("[0-9a-f]{8}", value):
             raise Refusal(Message("options.analysis_id", option=called, value=repr(value)))
@@ -242,7 +242,7 @@ class AnalysisId(Kind):
 
 
 @dataclass(frozen=True)
-class ClusterNames(Kind):
+class ClusterNames(OptionKind):
     """A table of names by label."""
 
     def parse(self, value: Any, called: str) -> dict[int, str]:
@@ -254,7 +254,7 @@ class ClusterNames(Kind):
 
 
 @dataclass(frozen=True)
-class NumberedName(Kind):
+class NumberedName(OptionKind):
     """N=TEXT: a cluster's number and its name."""
 
     def parse(self, value: Any, called: str) -> tuple[int, str]:
@@ -266,7 +266,7 @@ class NumberedName(Kind):
 
 
 @dataclass(frozen=True)
-class FeatureNames(Kind):
+class FeatureNames(OptionKind):
     """A table, by a column's header, of short names or of tables with a `name` and a `unit`."""
 
     def parse(self, value: Any, called: str) -> dict[str, dict[str, str]]:
@@ -288,7 +288,7 @@ class FeatureNames(Kind):
 class Option:
     name: str
     default: Any
-    kind: Kind
+    kind: OptionKind
     metavar: str
     only_with: tuple[str, str] | None  # another option, and the value that this one needs it at
     instead_of: str | None  # another option, which this one replaces where it is set
@@ -305,7 +305,7 @@ def flag_of(name: str) -> str:
 
 def option(
     default: Default,
-    kind: Kind,
+    kind: OptionKind,
     metavar: str = "",
     *,
     only_with: tuple[str, str] | None = None,
