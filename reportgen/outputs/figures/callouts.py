@@ -64,8 +64,7 @@ class Callouts:
     def add_number(self, text: str, members: Flags, size: float) -> None:
         """Sets a number in a badge on a large cluster, or beside a small one."""
         own = self._places[members]
-        # A member rather than the mean, which for a ring is nowhere near it.
-        place = own[np.abs(own - own.mean(axis=0)).sum(axis=1).argmin()]
+        place = central_member(own)
         half = _half_size(text, size)
         is_large = len(own) >= _LARGE_CLUSTER and np.ptp(own, axis=0).min() > 3 * size
         radius = half.max() + 0.15 * size
@@ -130,6 +129,11 @@ class Callouts:
 
     def _in_data(self, places: Floats) -> Floats:
         return self._plot.transData.inverted().transform(places * DPI / 72)
+
+
+def central_member(members: Floats) -> Floats:
+    """The member nearest the mean. The mean itself lies off a ring or a bent street."""
+    return members[np.abs(members - members.mean(axis=0)).sum(axis=1).argmin()]
 
 
 def _half_size(text: str, size: float) -> Floats:

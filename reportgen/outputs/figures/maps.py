@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from reportgen.outputs.figures import canvas
-from reportgen.outputs.figures.callouts import Callouts
+from reportgen.outputs.figures.callouts import Callouts, central_member
 from reportgen.outputs.figures.canvas import CM, WIDTH, Entry
 from reportgen.outputs.figures.lettering import SMALL, wrap
 from reportgen.outputs.figures.map_frame import add_north_arrow, add_scale_bar, mark_degrees
@@ -61,7 +61,7 @@ def draw_map(spec: Map) -> Figure:
     callouts = Callouts(plot, hot, size)
     callouts.keep_off(add_scale_bar(plot, hot))
     callouts.keep_off(add_north_arrow(plot, spec.plane, hot))
-    anchors = {label: _anchor(spec.places[spec.labels == label]) for label in spec.numbered}
+    anchors = {label: central_member(spec.places[spec.labels == label]) for label in spec.numbered}
     for anchor in anchors.values():
         callouts.keep_off(np.array([anchor - spans.max() / 150, anchor + spans.max() / 150]))
     for label, anchor in anchors.items():
@@ -120,8 +120,3 @@ def _frame(plot: Axes, middle: Floats, spans: Floats, size: tuple[float, float])
     half = np.array(size) * (spans / size).max() / 2
     (left, bottom), (right, top) = middle - half, middle + half
     plot.set(xlim=(left, right), ylim=(bottom, top))
-
-
-def _anchor(members: Floats) -> Floats:
-    """A member rather than the mean, which for a bent street is off it."""
-    return members[np.abs(members - members.mean(axis=0)).sum(axis=1).argmin()]
