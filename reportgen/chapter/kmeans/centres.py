@@ -11,16 +11,10 @@ from reportgen.chapter.kmeans.method import fit
 from reportgen.chapter.parts import Parts, Sentences
 from reportgen.chapter.sheets import cluster_columns, sheet
 from reportgen.geometry.dispersion import cluster_means
-from reportgen.prepare.logarithm import Logarithm
+from reportgen.prepare.logarithm import logged_columns
 from reportgen.results import Column, Floats, Table
 
 parts = Parts()
-
-
-def _logged(c: Context) -> list[int]:
-    """The places of the features that `--log` took."""
-    steps = [step for step in c.analysis.space.steps if isinstance(step, Logarithm)]
-    return [column for step in steps for column in step.columns]
 
 
 def original_centres(c: Context) -> Floats:
@@ -29,7 +23,7 @@ def original_centres(c: Context) -> Floats:
     Scaling and components are linear, so these are the clusters' means, but for a logged feature:
     there the mean of the logarithms is turned back, which is less than the plain mean.
     """
-    values, logged = c.dataset.values.copy(), _logged(c)
+    values, logged = c.dataset.values.copy(), logged_columns(c.analysis.space)
     values[:, logged] = np.log1p(values[:, logged])
     centres = cluster_means(values, c.labels)
     centres[:, logged] = np.expm1(centres[:, logged])
@@ -38,14 +32,14 @@ def original_centres(c: Context) -> Floats:
 
 def _tabled(c: Context) -> Sequence[int]:
     """The features whose centres are not already given, as means, in the table of profiles."""
-    return _logged(c) if profiles.has_profiles(c) else range(c.n_features)
+    return logged_columns(c.analysis.space) if profiles.has_profiles(c) else range(c.n_features)
 
 
 @parts.after("profile")
 def means_are_centres(c: Context) -> Sentences:
     if not profiles.has_profiles(c):
         return
-    if _logged(c):
+    if logged_columns(c.analysis.space):
         yield c.say("kmeans.means", "logged")
     else:
         yield c.say("kmeans.means", "components" if c.analysis.components else "plain")
@@ -56,7 +50,7 @@ def centres(c: Context) -> Sentences:
     if not _tabled(c):
         return
     yield c.say("kmeans.centres", "logged_only" if profiles.has_profiles(c) else "all")
-    if _logged(c):
+    if logged_columns(c.analysis.space):
         yield c.say("kmeans.logged_centres")
 
 
