@@ -9,7 +9,8 @@ from reportgen.chapter.context import Context
 from reportgen.chapter.features import TABLE_FEATURES
 from reportgen.chapter.parts import Parts, Sentences
 from reportgen.chapter.sheets import key_values, sheet
-from reportgen.chapter.voice import as_typed, fixed, index, measured, p_value, percent, rounded
+from reportgen.chapter.verdict import as_printed
+from reportgen.chapter.voice import as_typed, fixed, index, measured, p_value, percent
 from reportgen.results import Column, Table
 from reportgen.wording.values import Value
 
@@ -56,7 +57,7 @@ def _suitability(c: Context, found: Components) -> Sentences:
         yield c.say("pca.kmo", "singular")
         return
     if c.n_features > 2:  # with two, the measure is 0.5 whatever the data
-        printed = float(rounded(found.kmo, 3))
+        printed = as_printed(found.kmo)
         grade = "good" if printed >= GOOD_KMO else "fair" if printed >= ACCEPTABLE_KMO else "low"
         yield c.say("pca.kmo", grade, kmo=index(found.kmo))
     test = found.sphericity
