@@ -12,7 +12,7 @@ from reportgen.data.columns import SHELL_SYNTAX
 from reportgen.messages import Mend, command_words
 from reportgen.options import SomeOf, values_of
 from reportgen.revise.diff import compare
-from reportgen.revise.rerun import starting_settings
+from reportgen.revise.rerun import OF_ONE_FILE, starting_settings
 
 
 class _Untypable(Exception):
@@ -59,7 +59,7 @@ def _rerun(draft: Draft, preview: Preview) -> list[str]:
     restated = preview.settings.method.distances  # one that is only inherited may be refused
     if not draft.earlier.gave_the_data:
         options.append(("data", _file(draft.file)))
-        restated += ("header_row", "encoding", "decimal")  # which --data would drop
+        restated += OF_ONE_FILE  # which --data would drop
     changed |= {name: after[name] for name in restated if after.get(name) is not None}
     if changed.pop("exclude", None) is not None:
         old, new = start.reading.exclude, preview.settings.reading.exclude

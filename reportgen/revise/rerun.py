@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 # The options that change the scale of the points, and so what a distance means.
 SCALING = tuple(name for name in options_of(Preparing) if name not in ("metric", "p"))
+# The options that only say how one file was saved, and so are not kept for another.
+OF_ONE_FILE = ("header_row", "encoding", "decimal")
 
 
 def starting_settings(previous: StoredResult) -> Settings:
@@ -40,7 +42,7 @@ def for_new_file(settings: Settings, recorded: Settings, file: Path | None) -> S
 
     `file` is None for a DataFrame.
     """
-    names = ["header_row", "encoding", "decimal"]
+    names = list(OF_ONE_FILE)
     if settings.reading.sheet and settings.reading.sheet not in _sheet_names(file):
         names.append("sheet")
     old, new = values_of(recorded.reading), values_of(settings.reading)
