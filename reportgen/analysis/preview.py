@@ -50,7 +50,7 @@ class Previewer:
     @cached_property
     def kmeans_search(self) -> CountSearch:
         """The scores of the counts that k-means chooses among."""
-        if self.choice and "kmeans" in self.choice.fits:
+        if self.choice:
             return self.choice.fits["kmeans"].details.search
         return search_counts(self.space, "auto", self.seed)
 
