@@ -15,6 +15,13 @@ def table_rows(labels: Ints) -> tuple[Ints, Ints]:
     return order, np.where(is_noise, n_clusters, labels)
 
 
+def cross_table(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Ints:
+    """How many samples fall in each cell, given each sample's row and column."""
+    counts = np.zeros(shape, np.int64)
+    np.add.at(counts, (rows, columns), 1)
+    return counts
+
+
 def centred(values: Floats) -> Floats:
     """Deviations from the column means."""
     deviations = values - values[0]  # first, so that a large offset costs the mean no digits

@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from reportgen.analysis.common import table_rows
+from reportgen.analysis.common import cross_table, table_rows
 from reportgen.results import NOISE, Categories, Dataset, Floats, Ints, Measurements
 
 # Cochran's rule: χ² is a poor guide if a cell expects under 1, or over a fifth expect under 5.
@@ -66,8 +66,7 @@ def describe_columns(dataset: Dataset, labels: Ints) -> tuple[Description, ...]:
 def _count(column: Categories, labels: Ints, is_testable: bool) -> CategoryCounts:
     order, places = table_rows(labels)
     known = column.codes >= 0
-    counts = np.zeros((len(order), len(column.levels)), np.int64)
-    np.add.at(counts, (places[known], column.codes[known]), 1)
+    counts = cross_table(places[known], column.codes[known], (len(order), len(column.levels)))
     association = chi_square_test(counts[order != NOISE]) if is_testable else None
     return CategoryCounts(column.name, column.levels, counts, association)
 

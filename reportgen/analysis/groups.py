@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reportgen.analysis.common import table_rows
+from reportgen.analysis.common import cross_table, table_rows
 from reportgen.geometry.agreement import adjusted_rand
 from reportgen.results import NOISE, GroupComparison, Ints, Score
 
@@ -19,8 +19,7 @@ def compare_groups(labels: Ints, groups: Sequence[str]) -> GroupComparison:
     known = codes >= 0
 
     order, places = table_rows(labels)
-    counts = np.zeros((len(order), len(names)), dtype=np.int64)
-    np.add.at(counts, (places[known], codes[known]), 1)
+    counts = cross_table(places[known], codes[known], (len(order), len(names)))
     clustered = known & (labels != NOISE)
     return GroupComparison(
         groups=tuple(names),

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from reportgen.analysis.common import cross_table
 from reportgen.results import NOISE, Floats, Ints, Levels
 
 MOST_LEVELS = 10
@@ -32,8 +33,7 @@ def find_levels(values: Floats, labels: Ints) -> Levels | None:
         if not _is_discrete(column):
             continue
         levels, codes = np.unique(column[rows], return_inverse=True)
-        counts = np.zeros((n_clusters, len(levels)), dtype=np.int64)
-        np.add.at(counts, (labels[rows], codes), 1)
+        counts = cross_table(labels[rows], codes, (n_clusters, len(levels)))
         most = counts.max(axis=1)
         is_uniform = (most >= EACH_SHARE * counts.sum(axis=1)).all()
         differs = len(set(counts.argmax(axis=1))) > 1
