@@ -13,6 +13,7 @@ from reportgen.chapter.voice import Voice
 from reportgen.config import Settings, flat_values
 from reportgen.document.escape import escape
 from reportgen.outputs.figures.specs import Clusters
+from reportgen.prepare.logarithm import logged_columns, still_skewed
 from reportgen.results import NOISE, Analysis, Diagnostics, Finding, Ints, Score
 from reportgen.wording.values import Markdown, Value
 
@@ -148,6 +149,13 @@ class Context(Voice):
     @cached_property
     def feature_by_header(self) -> dict[str, Feature]:
         return {feature.header: feature for feature in self.features}
+
+    @cached_property
+    def still_skewed(self) -> dict[int, float]:
+        """The skewness of the features that a logarithm would help, the most skewed first."""
+        if self.dataset.are_coordinates:
+            return {}
+        return still_skewed(self.dataset.values, logged_columns(self.analysis.space))
 
     def short_name(self, header: str) -> str:
         """What the chapter calls a column. Only features have short names."""

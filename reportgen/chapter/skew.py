@@ -10,7 +10,7 @@ from reportgen.chapter.parts import Parts, Sentences
 from reportgen.chapter.sheets import sheet
 from reportgen.chapter.voice import as_typed, fixed
 from reportgen.messages import Message, few
-from reportgen.prepare.logarithm import SKEWED, logged_columns, skewness, still_skewed
+from reportgen.prepare.logarithm import SKEWED, logged_columns, skewness
 from reportgen.results import Column, Table
 
 parts = Parts()
@@ -42,15 +42,8 @@ def logarithm(c: Context) -> Sentences:
     yield c.say("log.units")
 
 
-def _left_skewed(c: Context) -> dict[int, float]:
-    """The skewness of the features that a logarithm would help, the most skewed first."""
-    if c.dataset.are_coordinates:
-        return {}
-    return still_skewed(c.dataset.values, logged_columns(c.analysis.space))
-
-
 def _caveat(c: Context, slot: str) -> Sentences:
-    skewed = _left_skewed(c)
+    skewed = c.still_skewed
     if skewed:
         names = c.feature_list(skewed, limit=NAMED_FEATURES)
         case = "one" if len(skewed) == 1 else "several"
@@ -73,7 +66,7 @@ def skew_caveat(c: Context) -> Sentences:
 @parts.sheets
 def skewness_sheet(c: Context) -> Iterator[Table]:
     logged = logged_columns(c.analysis.space)
-    if not logged and not _left_skewed(c):
+    if not logged and not c.still_skewed:
         return
     after = np.full(c.n_features, np.nan)
     after[logged] = skewness(np.log1p(c.dataset.values[:, logged]))
@@ -87,7 +80,7 @@ def skewness_sheet(c: Context) -> Iterator[Table]:
 
 @parts.advice
 def advice(c: Context) -> Iterator[Message]:
-    skewed = _left_skewed(c)
+    skewed = c.still_skewed
     if skewed:
         names = few([c.dataset.feature_names[column] for column in skewed])
         most = max(skewed.values())
