@@ -9,7 +9,7 @@ from lxml import etree
 
 from reportgen.document.template.appearance import own_parts, text_parts
 from reportgen.document.template.outline import OUTER_MATTER
-from reportgen.document.wordml import Element, w
+from reportgen.document.wordml import Element, set_text, w
 
 _INSTITUTION = re.compile(
     r"大[学學]|[学學]院|[学學]位[论論]文|[毕畢][业業]|[硕碩博]士|Universit|College|Institute|Dissertation"
@@ -107,7 +107,7 @@ def _replace(old: _Field, text: str, code: str | None = None) -> None:
     shown = next((part for part in old.parts if part.tag == w("t")), old.parts[0])
     new = run = etree.Element(w("r"))
     run.extend(map(deepcopy, shown.findall(f"../{w('rPr')}")))
-    _set_text(etree.SubElement(run, w("t")), text)
+    set_text(etree.SubElement(run, w("t")), text)
     if code:
         new = etree.Element(w("fldSimple"), {w("instr"): f" {code} "})
         new.append(run)
@@ -133,7 +133,7 @@ def _retype(paragraph: Element, in_fields: Collection[Element], naming: Naming) 
     for part, text in parts:
         own, characters = characters[: len(text)], characters[len(text) :]
         if part.tag == w("t") and part not in in_fields:
-            _set_text(part, "".join(own))
+            set_text(part, "".join(own))
 
 
 def _stale_pieces(line: str, naming: Naming) -> Iterator[tuple[int, int, str]]:
@@ -159,8 +159,3 @@ def _names_the_sample(piece: str, sample_texts: Collection[str]) -> bool:
         text in (piece, unnumbered) or (len(text) >= _SHORTEST_TITLE and text in piece)
         for text in sample_texts
     )
-
-
-def _set_text(element: Element, text: str) -> None:
-    element.text = text
-    element.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")

@@ -80,3 +80,9 @@ def put(parent: Element, path: str, **attributes: object) -> Element:
         else:
             parent.set(w(name), str(setting))
     return parent
+
+
+def set_text(node: Element, text: str) -> None:
+    """Sets a text node, and keeps the spaces at its ends."""
+    node.text = text
+    node.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")

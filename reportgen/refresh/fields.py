@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from reportgen.document.wordml import set_text
 from reportgen.refresh.ooxml import (
     FIELD_CHAR,
     INSTRUCTION,
@@ -15,7 +16,6 @@ from reportgen.refresh.ooxml import (
     plain_text,
     put_after,
     remove,
-    set_text,
 )
 
 

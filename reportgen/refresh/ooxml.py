@@ -6,6 +6,7 @@ from copy import deepcopy
 from lxml import etree
 
 from reportgen.document import wordml
+from reportgen.document.wordml import set_text
 
 Element = wordml.Element
 
@@ -57,12 +58,6 @@ def text_run(text: str, properties: Element | None = None) -> Element:
             etree.SubElement(run, _HYPHEN)
         set_text(etree.SubElement(run, TEXT), piece)
     return run
-
-
-def set_text(node: Element, text: str) -> None:
-    """Sets a text node, and keeps the spaces at its ends."""
-    node.text = text
-    node.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
 
 
 def clean_copy(properties: Element) -> Element:
