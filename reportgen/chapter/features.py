@@ -2,12 +2,12 @@
 
 import math
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from reportgen.chapter.voice import fixed, measured
+from reportgen.messages import text_width
 from reportgen.results import Dataset
 from reportgen.wording.values import Value
 
@@ -95,14 +95,10 @@ def _as_given(feature: Feature, given: Mapping[str, str]) -> Feature:
     )
 
 
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
-
-
 def _shortened(features: Sequence[Feature], most_codes: int) -> list[Feature]:
     """Numbered questions become Q5, or Q5-2 for a question's second item; other long names X3."""
     questions = [_QUESTION.fullmatch(feature.name) for feature in features]
-    has_long_question = any(_width(found[2]) > LONGEST_QUESTION for found in questions if found)
+    has_long_question = any(text_width(found[2]) > LONGEST_QUESTION for found in questions if found)
     items = Counter(found[1] for found in questions if found)
     seen: Counter[str] = Counter()
     shortened = []
@@ -113,14 +109,14 @@ def _shortened(features: Sequence[Feature], most_codes: int) -> list[Feature]:
             seen[question[1]] += 1
             item = f"-{seen[question[1]]}" if items[question[1]] > 1 else ""
             feature = _coded(feature, f"Q{question[1]}{item}", question[2])
-        elif _width(feature.name) > LONGEST_NAME and place <= most_codes:
+        elif text_width(feature.name) > LONGEST_NAME and place <= most_codes:
             feature = _coded(feature, f"X{place}", feature.name)
         shortened.append(feature)
     return shortened
 
 
 def _coded(feature: Feature, code: str, wording: str) -> Feature:
-    if _width(wording) > LONGEST_WORDING:
+    if text_width(wording) > LONGEST_WORDING:
         wording = ""
     return replace(feature, name=code, is_coded=True, wording=wording)
 

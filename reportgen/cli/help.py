@@ -3,12 +3,11 @@
 import re
 import shutil
 from collections.abc import Iterator
-from unicodedata import east_asian_width
 
 import click
 
 from reportgen.config import OPTIONS
-from reportgen.messages import Message
+from reportgen.messages import Message, text_width
 from reportgen.options import Switch
 
 WIDEST = 96
@@ -76,12 +75,8 @@ def _entry(term: str, about: Message, width: int) -> list[str]:
 def _wrapped(text: str, width: int) -> Iterator[str]:
     line = ""
     for piece in _PIECE.findall(text):
-        if line and _columns(line + piece.rstrip()) > width:
+        if line and text_width(line + piece.rstrip()) > width:
             yield line.rstrip()
             line = ""
         line += piece
     yield line.rstrip()
-
-
-def _columns(text: str) -> int:
-    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)

@@ -17,6 +17,7 @@ from reportgen.messages.message import (
     command_words,
     few,
     printable,
+    text_width,
     typed,
 )
 
@@ -30,5 +31,6 @@ __all__ = [
     "display_language",
     "few",
     "printable",
+    "text_width",
     "typed",
 ]

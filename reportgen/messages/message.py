@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 from string import Formatter
 from typing import Any
+from unicodedata import east_asian_width
 
 from reportgen.messages.catalogue import sentence
 from reportgen.messages.language import display_language
@@ -117,6 +118,11 @@ def typed(*options: Mend) -> Typed:
 def printable(text: str) -> str:
     """The text with an escape such as `\\x1b` for each character that a terminal would obey."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def text_width(text: str) -> int:
+    """The room that text takes, where a Chinese character counts twice."""
+    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
 class _Filler(Formatter):

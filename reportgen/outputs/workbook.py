@@ -1,6 +1,5 @@
 """Writes tables as the sheets of an .xlsx file, choosing each column's format and width."""
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from reportgen.clock import fixed_time
-from reportgen.messages import Message
+from reportgen.messages import Message, text_width
 from reportgen.outputs.cells import is_numeric
 from reportgen.outputs.xlsx_package import Worksheet, write_package
 from reportgen.progress import notify, ticker
@@ -102,4 +101,4 @@ def _shown_width(value: Any) -> int:
     text = str(value)[:MAX_WIDTH]
     if text.isascii():
         return len(text)
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
+    return text_width(text)
