@@ -1,4 +1,7 @@
-"""The frozen values that pass between layers. They hold no language, path or clock."""
+"""The frozen values that pass between layers. They hold no language, path or clock.
+
+What one diagnostic finds is declared beside it, in `analysis/`.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,8 +18,13 @@ if TYPE_CHECKING:
     from reportgen.analysis.components import Components
     from reportgen.analysis.descriptors import Description
     from reportgen.analysis.gaps import Gaps, Verdict
+    from reportgen.analysis.groups import GroupComparison
     from reportgen.analysis.hot_spots import HotSpot
+    from reportgen.analysis.levels import Levels
     from reportgen.analysis.movement import Movement
+    from reportgen.analysis.profiles import Profiles
+    from reportgen.analysis.projection import Projection
+    from reportgen.analysis.stability import Stability
     from reportgen.methods import AnyMethod
 
 Floats = NDArray[np.float64]
@@ -288,66 +296,12 @@ class Silhouette:
 
 
 @dataclass(frozen=True)
-class Stability:
-    jaccard: Floats  # each cluster's mean best Jaccard; NaN if it was never drawn
-    standard_error: Floats  # of that mean
-    resamples: int
-    sample_size: int | None = None  # set where the resamples come from a sample of the rows
-
-
-@dataclass(frozen=True)
-class Profiles:
-    """One row for each of `labels`, one column a feature, in the original units."""
-
-    labels: Ints  # the clusters in order, then NOISE where there is any
-    counts: Ints
-    mean: Floats
-    sd: Floats  # with n − 1; NaN for a single sample
-    median: Floats
-    deviation: Floats  # (mean − overall mean) / overall population SD
-    overall_mean: Floats
-    overall_sd: Floats  # with n − 1
-    overall_median: Floats
-    overall_min: Floats
-    overall_max: Floats
-    eta_squared: Floats | None  # for each feature, without noise; needs two clusters
-
-
-@dataclass(frozen=True)
-class Projection:
-    """The first two principal components of the processed data."""
-
-    scores: Floats
-    explained: tuple[float, float]
-    loadings: Floats  # features × 2
-
-
-@dataclass(frozen=True)
-class GroupComparison:
-    """Samples whose group is unknown are left out."""
-
-    groups: tuple[str, ...]
-    labels: Ints  # the clusters in order, then NOISE where there is any
-    counts: Ints  # labels × groups
-    ari: Score  # with the noise as one more class
-    ari_clustered: Score  # over the clustered samples alone
-
-
-@dataclass(frozen=True)
-class Levels:
-    """Discrete features that differ between the clusters, but hardly vary within any."""
-
-    features: tuple[int, ...]  # their places among the columns
-    tell_clusters_apart: bool  # no two clusters have the same values on them
-
-
-@dataclass(frozen=True)
 class Diagnostics:
-    profiles: Profiles
-    stability: Stability | None  # None without clusters
-    projection: Projection | None  # None up to two features, and where they are components
-    groups: GroupComparison | None
-    levels: Levels | None
+    profiles: "Profiles"
+    stability: "Stability | None"  # None without clusters
+    projection: "Projection | None"  # None up to two features, and where they are components
+    groups: "GroupComparison | None"
+    levels: "Levels | None"
     gaps: "Gaps"
     traps: tuple[Finding, ...]
     evidence: Any  # the method's own type

@@ -1,12 +1,24 @@
 """The clusters against a grouping that the user already has."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from reportgen.analysis.common import cross_table, table_rows
 from reportgen.geometry.agreement import adjusted_rand
-from reportgen.results import NOISE, GroupComparison, Ints, Score
+from reportgen.results import NOISE, Ints, Score
+
+
+@dataclass(frozen=True)
+class GroupComparison:
+    """Samples whose group is unknown are left out."""
+
+    groups: tuple[str, ...]
+    labels: Ints  # the clusters in order, then NOISE where there is any
+    counts: Ints  # labels × groups
+    ari: Score  # with the noise as one more class
+    ari_clustered: Score  # over the clustered samples alone
 
 
 def compare_groups(labels: Ints, groups: Sequence[str]) -> GroupComparison:

@@ -1,15 +1,25 @@
 """Finds clusters that merely follow the values of a dummy or of rating items."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from reportgen.analysis.common import cross_table
-from reportgen.results import NOISE, Floats, Ints, Levels
+from reportgen.results import NOISE, Floats, Ints
 
 MOST_LEVELS = 10
 # A feature hardly varies within the clusters if each cluster's commonest value is that of at least
 # the first share of its samples, and of the second share of all clustered samples.
 EACH_SHARE, OVERALL_SHARE = 0.8, 0.95
 FIRST_ROWS = 200  # enough to pass over a continuous feature without sorting all of it
+
+
+@dataclass(frozen=True)
+class Levels:
+    """Discrete features that differ between the clusters, but hardly vary within any."""
+
+    features: tuple[int, ...]  # their places among the columns
+    tell_clusters_apart: bool  # no two clusters have the same values on them
 
 
 def has_discrete_feature(values: Floats) -> bool:

@@ -1,9 +1,29 @@
 """What each cluster is like, in the original units."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from reportgen.analysis.common import centred, table_rows
-from reportgen.results import NOISE, Floats, Ints, Profiles
+from reportgen.results import NOISE, Floats, Ints
+
+
+@dataclass(frozen=True)
+class Profiles:
+    """One row for each of `labels`, one column a feature, in the original units."""
+
+    labels: Ints  # the clusters in order, then NOISE where there is any
+    counts: Ints
+    mean: Floats
+    sd: Floats  # with n − 1; NaN for a single sample
+    median: Floats
+    deviation: Floats  # (mean − overall mean) / overall population SD
+    overall_mean: Floats
+    overall_sd: Floats  # with n − 1
+    overall_median: Floats
+    overall_min: Floats
+    overall_max: Floats
+    eta_squared: Floats | None  # for each feature, without noise; needs two clusters
 
 
 def describe(values: Floats, labels: Ints) -> Profiles:

@@ -1,8 +1,19 @@
 """The first two principal components, as a view of the points that were clustered."""
 
+from dataclasses import dataclass
+
 from reportgen.analysis.common import centred
 from reportgen.geometry.components import principal_axes
-from reportgen.results import Floats, Projection
+from reportgen.results import Floats
+
+
+@dataclass(frozen=True)
+class Projection:
+    """The first two principal components of the processed data."""
+
+    scores: Floats
+    explained: tuple[float, float]
+    loadings: Floats  # features × 2
 
 
 def project(points: Floats) -> Projection | None:

@@ -1,11 +1,13 @@
 """Hennig's cluster-wise stability: the mean best Jaccard index over bootstrap resamples."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from reportgen.geometry.distance import blocks, in_parallel
 from reportgen.messages import Message
 from reportgen.progress import carried, ticker
-from reportgen.results import NOISE, Flags, Floats, Ints, Resampler, Stability
+from reportgen.results import NOISE, Flags, Floats, Ints, Resampler
 
 STABLE = 0.75  # Hennig's bound on the mean Jaccard index
 BORDERLINE_ERRORS = 3  # a mean within this many standard errors of a bound is near it
@@ -13,6 +15,14 @@ BORDERLINE_ERRORS = 3  # a mean within this many standard errors of a bound is n
 MOST_ROUNDS = ((100, 5), (500, 3))
 DRAWN_ROWS = 2**20  # over all the resamples in hand at once, which bounds their memory
 CAUTION = 1.5  # "near" is this much wider there, so that one lucky round does not end it
+
+
+@dataclass(frozen=True)
+class Stability:
+    jaccard: Floats  # each cluster's mean best Jaccard; NaN if it was never drawn
+    standard_error: Floats  # of that mean
+    resamples: int
+    sample_size: int | None = None  # set where the resamples come from a sample of the rows
 
 
 def bootstrap(

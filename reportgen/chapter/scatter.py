@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from reportgen.analysis.projection import Projection
 from reportgen.chapter.context import Context
 from reportgen.chapter.parts import Figure, Parts, Sentences
 from reportgen.chapter.sheets import sheet
 from reportgen.chapter.voice import percent
 from reportgen.geometry.distance import pairwise
 from reportgen.outputs.figures.specs import MOST_NAMED_POINTS, Scatter
-from reportgen.results import Axis, Column, Floats, Projection, Table
+from reportgen.results import Axis, Column, Floats, Table
 
 parts = Parts()
 

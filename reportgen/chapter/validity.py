@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from reportgen.analysis.stability import Stability
 from reportgen.chapter import verdict
 from reportgen.chapter.context import Context
 from reportgen.chapter.parts import Parts, Sentences
 from reportgen.chapter.sheets import cluster_columns, name_columns, sheet
 from reportgen.chapter.voice import EMPTY, index, percent
-from reportgen.results import Column, Flags, Score, Stability, Table
+from reportgen.results import Column, Flags, Score, Table
 
 parts = Parts()
 

@@ -1,7 +1,6 @@
 import numpy as np
 
-from reportgen.analysis.levels import find_levels
-from reportgen.results import Levels
+from reportgen.analysis.levels import Levels, find_levels
 
 SPREAD = np.random.default_rng(0).normal(size=120)
 
