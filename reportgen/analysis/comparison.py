@@ -141,7 +141,7 @@ def _hdbscan(space: Space) -> Fit:
 def _scored(
     space: Space, fits: Sequence[Fit], groups: Sequence[str] | None, seed: int
 ) -> tuple[Entry, ...]:
-    widths = silhouettes(space.points, space.order, [fit.labels for fit in fits], seed)
+    widths = silhouettes(space, [fit.labels for fit in fits], seed)
     return tuple(
         Entry(
             fit,

@@ -69,5 +69,5 @@ class Previewer:
         else:
             clustering = method.fit(space, seed)
         self._latest[method.name] = clustering
-        (width,) = silhouettes(space.points, space.order, [clustering.labels], seed)
+        (width,) = silhouettes(space, [clustering.labels], seed)
         return Analysis(self.dataset, space, method, clustering, Silhouette(width), None)

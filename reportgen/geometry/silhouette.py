@@ -40,13 +40,7 @@ def silhouette(space: Space, labels: Ints, seed: int) -> Silhouette:
 
 
 def silhouettes(
-    points: Floats,
-    order: float,
-    partitions: Sequence[Ints],
-    seed: int,
-    *,
-    exact: bool = False,
-    on_ground: bool = False,
+    space: Space, partitions: Sequence[Ints], seed: int, *, exact: bool = False
 ) -> list[Score]:
     """The overall silhouette of each partition, from one pass over the distances.
 
@@ -57,12 +51,13 @@ def silhouettes(
     scored = [labels for labels, reason in zip(partitions, reasons, strict=True) if not reason]
     scores = []
     if scored:
+        points = working_points(space.points, space.order)
         # One shuffle for all, so that the samples overlap and the estimates are comparable.
         shuffled = np.random.default_rng(seed).permutation(len(points))
         most = len(points) if exact or len(points) <= SHARED_EXACT_ROWS else SHARED_SAMPLE_ROWS
         samples = [shuffled[labels[shuffled] != NOISE][:most].copy() for labels in scored]
         rows = np.unique(np.concatenate(samples))
-        widths = _some_widths(working_points(points, order), order, scored, rows, on_ground)
+        widths = _some_widths(points, space.order, scored, rows, space.on_ground)
         for labels, sample, row in zip(scored, samples, widths, strict=True):
             clustered = int(np.count_nonzero(labels != NOISE))
             scores.append(_mean(row[np.searchsorted(rows, sample)], clustered))

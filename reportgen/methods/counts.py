@@ -145,7 +145,7 @@ def _scored(
         if labels is None:
             break
         partitions[count] = labels
-    widths = silhouettes(space.points, space.order, list(partitions.values()), seed, exact=exact)
+    widths = silhouettes(space, list(partitions.values()), seed, exact=exact)
     return tuple(
         Candidate(count, np.bincount(labels), width, dispersion(space.points, labels))
         for (count, labels), width in zip(partitions.items(), widths, strict=True)

@@ -44,7 +44,7 @@ def test_noise_is_left_out_in_any_unit(unit):
 def test_reasons_for_no_value(labels, reason):
     space, labels = plain([0, 5, 10]), np.array(labels)
     assert silhouette(space, labels, 0).overall.reason == reason
-    assert silhouettes(space.points, 2, [labels], 0)[0].reason == reason
+    assert silhouettes(space, [labels], 0)[0].reason == reason
     assert silhouette(space, labels, 0).per_sample is None
 
 
@@ -85,7 +85,7 @@ def test_many_partitions_at_once():
     points, labels = mixture(300, 2)
     rng = np.random.default_rng(1)
     partitions = [labels, np.zeros(300, int), *rng.integers(-1, 9, (30, 300))]
-    scores = silhouettes(points, 2, partitions, 0)
+    scores = silhouettes(plain(points), partitions, 0)
     assert scores.pop(1).reason == "one_cluster"
     del partitions[1]
     expected = [expected_widths(points, partition).mean() for partition in partitions]
@@ -97,7 +97,7 @@ def test_among_estimates_a_partition_of_few_rows_is_still_exact(monkeypatch):
     monkeypatch.setattr(module, "SHARED_SAMPLE_ROWS", 200)
     points, labels = mixture(1000, 2)
     few = np.where(np.arange(1000) < 60, labels, -1)
-    estimate, exact = silhouettes(points, 2, [labels, few], 0)
+    estimate, exact = silhouettes(plain(points), [labels, few], 0)
     assert estimate.sample_size == 200
     assert (
         abs(estimate.value - expected_widths(points, labels).mean()) < 3 * estimate.standard_error

@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics import silhouette_score
 
 from reportgen.geometry import sums
-from reportgen.geometry.silhouette import silhouette
+from reportgen.geometry.silhouette import silhouette, silhouettes
 from reportgen.geometry.sphere import Plane, points_of
 from reportgen.methods import Dbscan
 from reportgen.methods.dbscan import fitting
@@ -53,6 +53,8 @@ def test_the_silhouette_is_along_the_ground(degrees, eps, work, monkeypatch):
     expected = silhouette_score(haversine(degrees[kept]), labels[kept], metric="precomputed")
     found = silhouette(prepare_places(degrees), labels, 0).overall.value
     assert found == pytest.approx(expected, abs=1e-9)
+    (quick,) = silhouettes(prepare_places(degrees), [labels], 0)
+    assert quick.value == pytest.approx(expected, abs=1e-9)
 
 
 def test_the_diagnostics_are_in_metres(tmp_path):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -37,9 +38,8 @@ def sensitivity_grid(
         if survey.sample_size is None and np.array_equal(labels, reported)
     }
     others = {setting: labels for setting, labels in partitions.items() if setting not in scores}
-    points, order = workspace.points[survey.rows], workspace.space.order
-    on_ground = workspace.space.on_ground
-    found = silhouettes(points, order, list(others.values()), workspace.seed, on_ground=on_ground)
+    surveyed = replace(workspace.space, points=workspace.points[survey.rows])
+    found = silhouettes(surveyed, list(others.values()), workspace.seed)
     scores.update(zip(others, found, strict=True))
 
     cells = {
