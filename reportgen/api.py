@@ -20,7 +20,7 @@ from reportgen.revise.rerun import (
     inherited_distances,
     starting_settings,
     with_exclusions,
-    without_deleted_columns,
+    without_absent_columns,
 )
 from reportgen.revise.stored import StoredResult, open_result
 
@@ -83,9 +83,12 @@ def rerun(
             changed.update(values)
         taken_back = [include] if isinstance(include, str) else include
         settings = across_periods(with_options(settings, options), changed)
+        typed = set(settings.reading.exclude) - set(before.reading.exclude)
         settings = with_exclusions(settings, before, changed, taken_back)
-        if data is not None:
-            settings = without_deleted_columns(settings, before, table)
+        untyped, reading = set(settings.reading.exclude) - typed, settings.reading
+        if data is None:  # a trimmed copy lacks the earlier exclusions, which still hold
+            untyped, reading = untyped - set(before.reading.exclude), previous.reading(settings)
+        settings = without_absent_columns(settings, untyped, table, reading)
         distances = inherited_distances(settings, previous.settings, changed)
         check_scaling(settings, previous.settings, distances)
         earlier = Earlier(previous, is_rerun=True, gave_the_data=data is None, distances=distances)

@@ -33,8 +33,8 @@ class ColumnFinder:
 
     def split(self, text: str) -> tuple[str, str]:
         """The two sides of NAME=VALUE, either of which may hold an equals sign too."""
-        splits = [(text[: sign.start()], text[sign.end() :]) for sign in re.finditer("[=＝]", text)]
-        return next((split for split in splits if self.find(split[0])), splits[0])
+        possible = splits(text)
+        return next((split for split in possible if self.find(split[0])), possible[0])
 
     def handle(self, column: int) -> str:
         """What to type for this column."""
@@ -64,6 +64,11 @@ class ColumnFinder:
     def _has_own_name(self, column: int) -> bool:
         name = self._table.names[column]
         return bool(name) and len(self._by_name[folded(name)]) == 1
+
+
+def splits(text: str) -> list[tuple[str, str]]:
+    """Each way to read the text as NAME=VALUE."""
+    return [(text[: sign.start()], text[sign.end() :]) for sign in re.finditer("[=＝]", text)]
 
 
 def folded(text: str) -> str:

@@ -1,7 +1,10 @@
 """Opens a file, and hands it to the reader of its format."""
 
+from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
+from zipfile import BadZipFile
 
 from reportgen.data.grid import CellGrid
 from reportgen.data.limits import MAX_FILE_MB, MB
@@ -43,6 +46,22 @@ def read_cells(data: "Path | Source | DataFrame", reading: Reading, lang: str) -
     from reportgen.data.delimited import read_delimited
 
     return read_delimited(Source(name, content), reading.encoding, lang)
+
+
+def sheet_names(path: Path) -> list[str]:
+    """Those of a workbook; none for a text file."""
+    source = Source(path.name, _content(path))
+    if not source.content.startswith((ZIP, COMPOUND)):
+        return []
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    from reportgen.data.xlsx import open_archive
+
+    with suppress(CalamineError, BadZipFile):  # `read_cells` will say what is wrong with it
+        if source.content.startswith(ZIP):
+            open_archive(source)
+        return CalamineWorkbook.from_filelike(BytesIO(source.content)).sheet_names
+    return []
 
 
 def _content(path: Path) -> bytes:

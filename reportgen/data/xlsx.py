@@ -19,9 +19,7 @@ from reportgen.results import Source
 def read_xlsx(source: Source, wanted: str | None) -> CellGrid:
     """The sheet that is `wanted`, or else the first with data."""
     with refusing_damage(source.name):
-        archive = zipfile.ZipFile(io.BytesIO(source.content))
-        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_MB * MB:
-            raise Refusal(Message("data.limit.unpacked", file=source.name, most=MAX_UNPACKED_MB))
+        archive = open_archive(source)
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.content))
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         names = [sheet.name for sheet in sheets]
@@ -47,6 +45,14 @@ def read_xlsx(source: Source, wanted: str | None) -> CellGrid:
         has_hidden_cells=scan.has_hidden_cells,
         number_formats=number_formats,
     )
+
+
+def open_archive(source: Source) -> zipfile.ZipFile:
+    """Refuses a workbook that would unpack to more than the limit."""
+    archive = zipfile.ZipFile(io.BytesIO(source.content))
+    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_MB * MB:
+        raise Refusal(Message("data.limit.unpacked", file=source.name, most=MAX_UNPACKED_MB))
+    return archive
 
 
 def _tidied(cells: Sequence[Cell]) -> list[Cell]:

@@ -1,16 +1,14 @@
 """The settings of a rerun: which of the old result's carry over, and which cannot."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from python_calamine import CalamineError, CalamineWorkbook
-
 from reportgen.config import OPTIONS, Settings, flat_values
 from reportgen.data import absent_columns
+from reportgen.data.columns import splits
+from reportgen.data.files import sheet_names
 from reportgen.errors import Refusal, closest
 from reportgen.messages import Mend, Message
 from reportgen.options import flag_of, options_of, values_of
@@ -43,18 +41,12 @@ def for_new_file(settings: Settings, recorded: Settings, file: Path | None) -> S
     `file` is None for a DataFrame.
     """
     names = list(OF_ONE_FILE)
-    if settings.reading.sheet and settings.reading.sheet not in _sheet_names(file):
+    sheet = settings.reading.sheet
+    if sheet and (file is None or sheet.strip() not in map(str.strip, sheet_names(file))):
         names.append("sheet")
     old, new = values_of(recorded.reading), values_of(settings.reading)
     cleared: dict[str, Any] = {name: None for name in names if new[name] == old[name]}
     return replace(settings, reading=replace(settings.reading, **cleared))
-
-
-def _sheet_names(file: Path | None) -> list[str]:
-    if file is not None:
-        with suppress(CalamineError, OSError), CalamineWorkbook.from_path(file) as book:
-            return [*book.sheet_names, *(name.strip() for name in book.sheet_names)]
-    return []
 
 
 def with_exclusions(
@@ -94,27 +86,27 @@ def _without_roles(reading: Reading, names: Collection[str], changed: Collection
     return reading
 
 
-def without_deleted_columns(
-    settings: Settings, before: Settings, data: "Path | DataFrame"
+def without_absent_columns(
+    settings: Settings, untyped: Collection[str], data: "Path | DataFrame", reading: Reading
 ) -> Settings:
-    """`settings` without the stored exclusions of columns that the new data no longer has."""
-    reading = settings.reading
-    if not before.reading.exclude:
+    """`settings` without those of the `untyped` exclusions that name no column of the data."""
+    if not untyped:
         return settings
-    absent = absent_columns(data, reading, settings.writing.lang, before.reading.exclude)
-    exclude = tuple(name for name in reading.exclude if name not in absent)
-    return replace(settings, reading=replace(reading, exclude=exclude))
+    absent = absent_columns(data, reading, settings.writing.lang, untyped)
+    exclude = tuple(name for name in settings.reading.exclude if name not in absent)
+    return replace(settings, reading=replace(settings.reading, exclude=exclude))
 
 
 def _other_roles(settings: Settings) -> list[str]:
     """The columns that are used, but not as features or IDs."""
     reading = settings.reading
-    selecting = map(_column_of, reading.where)
+    selecting = [name for condition in reading.where for name in _names_in(condition)]
     return [name for name in (reading.group, reading.period, *reading.describe, *selecting) if name]
 
 
-def _column_of(condition: str) -> str:
-    return re.split("[=＝]", condition)[0]
+def _names_in(condition: str) -> list[str]:
+    """What may be the column of a --where. Only the table can tell, where it has several signs."""
+    return [name for name, _ in splits(condition)]
 
 
 def across_periods(settings: Settings, changed: Collection[str]) -> Settings:
@@ -122,7 +114,7 @@ def across_periods(settings: Settings, changed: Collection[str]) -> Settings:
     reading = settings.reading
     if "where" in changed or not ("period" in changed or "panel" in changed):
         return settings
-    others = tuple(each for each in reading.where if _column_of(each) != reading.period)
+    others = tuple(each for each in reading.where if reading.period not in _names_in(each))
     if len(reading.where) - len(others) != 1:
         return settings
     return replace(settings, reading=replace(reading, where=others))

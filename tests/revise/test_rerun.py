@@ -104,6 +104,22 @@ def test_the_named_sheet_is_kept_where_the_new_file_has_it(tmp_path):
     assert setting(rerun(old, "--data", table(tmp_path / "t.csv", POSITIONS)), "sheet") is None
 
 
+def test_a_column_that_loses_its_role_is_excluded_by_its_real_name(tmp_path):
+    def save(name, header, more):
+        lines = (f"{name},{x},{more(at)}\n" for at, (name, x) in enumerate(POSITIONS.items()))
+        (tmp_path / name).write_text(f"id,x,{header}\n" + "".join(lines), encoding="utf-8")
+        return tmp_path / name
+
+    data = save("t.csv", "sex(1=M),age", lambda at: f"{at % 2},{'><'[at < 3]}=60")
+    old = run_on(data, *LINE, "--brief", "--where", "sex(1=M)=1", "--group", "age", "--keep-input")
+    new = rerun(old, "--where", "age=>=60")
+    assert setting(new, "exclude") == ["sex(1=M)"]
+    assert manifest(new)["metrics"]["n_samples"] == len(POSITIONS) - 3
+
+    other = save("u.csv", "sex(1=M),kind", lambda at: f"{at % 2},{'ab'[at < 3]}")
+    assert setting(rerun(old, "--data", other, "--group", "kind"), "exclude") is None
+
+
 def test_rows_without_ids_are_matched_by_their_values(tmp_path):
     def save(name, values):
         lines = "".join(f"{x},{2 * x}\n" for x in values)
