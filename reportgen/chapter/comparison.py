@@ -71,6 +71,7 @@ def comparison(c: Context) -> Sentences:
     if found.sample_size:
         yield c.say("comparison.sample", sample_size=found.sample_size)
     yield _agreement(c, found)
+    yield _other_count(c, found)
     yield from _indices(c, found)
     yield _group(c, found)
 
@@ -96,6 +97,16 @@ def _agreement(c: Context, found: MethodComparison) -> str:
         least=f"{verdict.CLOSE_ARI:.2f}",
         ari=index(named[0].ari),
     )
+
+
+def _other_count(c: Context, found: MethodComparison) -> str:
+    """The index hardly notices small clusters, so methods can agree on it and not on the count."""
+    count = len(found.entries[0].sizes)
+    named = [entry for entry in close_methods(c) or () if len(entry.sizes) != count]
+    if not named:
+        return ""
+    finding = repr([entry.fit.method for entry in named])
+    return c.say("comparison.other_count", finding=finding, names=_names(c, found, named))
 
 
 def _merits(entry: Entry) -> list[float] | None:

@@ -36,6 +36,8 @@ RUNS = {
     "too many": (THREE, {**KMEANS, "clusters": 7}, TRUTH,
                  "counts.support.given_none counts.silhouette.beside_used comparison.better "
                  "kmeans.summary.alone comparison.group.other"),
+    "one stray": (np.vstack([THREE, [40, 40]]), {**KMEANS, "clusters": 4}, None,
+                  "comparison.agreement.all comparison.other_count"),
     "chosen": (THREE, KMEANS, np.arange(90) % 2,
                "counts.support.chosen_all results.chose_the_count comparison.group.unrelated"),
     "one": (THREE, {**KMEANS, "clusters": 1}, None, "comparison.agreement.no_partition"),
