@@ -29,6 +29,10 @@ STYLE: dict[Any, Any] = {
     "axes.labelsize": NORMAL,
     "axes.titlesize": NORMAL,
     "figure.labelsize": NORMAL,
+    # Near what the layout will give, so that the ticks seldom have to be chosen again.
+    "figure.subplot.left": 0.08,
+    "figure.subplot.right": 0.99,
+    "figure.subplot.wspace": 0.08,
     "axes.linewidth": 0.6,
     "axes.formatter.useoffset": False,
     "axes.formatter.limits": (-6, 10),
@@ -62,12 +66,13 @@ def new_plots(
     for plot in plots:
         plot.xaxis.set_major_locator(MaxNLocator(steps=ROUND_STEPS))
         plot.yaxis.set_major_locator(MaxNLocator(8, steps=ROUND_STEPS))
+        plot.spines[:].set_in_layout(False)  # slow to measure, and the ticks' numbers lie beyond
     return figure, plots
 
 
 def set_titles(plot: Axes, x_label: str, y_label: str, height: float) -> None:
     """Names the axes of a plot that will be `height` high."""
-    plot.set_xlabel(wrap_title(x_label, size_of(plot)[0]))
+    plot.set_xlabel(wrap_title(x_label, 0.85 * size_of(plot)[0]))
     plot.set_ylabel(wrap_title(y_label, height))
 
 
@@ -108,17 +113,33 @@ def arrange(figure: Figure) -> None:
 
 def fit(figure: Figure, height: float) -> None:
     """Gives the figure its final layout, with plots `height` high if a page has room for that."""
+    _space_ticks(figure)
     arrange(figure)
-    around = figure.get_figheight() * 72 - size_of(figure.axes[0])[1]
-    figure.set_figheight(min(around + height, MOST_HEIGHT) / 72)
-    for plot in figure.axes:
-        _space_ticks(plot)
-    arrange(figure)
+    if _space_ticks(figure):
+        arrange(figure)
     figure.set_layout_engine("none")
+    before = figure.get_figheight() * 72
+    after = min(before - size_of(figure.axes[0])[1] + height, MOST_HEIGHT)
+    figure.set_figheight(after / 72)
+    # The margins keep their size in points, which saves running the slow engine again.
+    scale = before / after
+    for plot in figure.axes:
+        box = plot.get_position(original=True)
+        bottom, top = box.y0 * scale, 1 - (1 - box.y1) * scale
+        plot.set_position((box.x0, bottom, box.width, top - bottom))
+    for label in figure.texts:
+        label.set_y(label.get_position()[1] * scale)
 
 
-def _space_ticks(plot: Axes) -> None:
-    """Takes fewer ticks along the bottom until their numbers stand apart."""
+def _space_ticks(figure: Figure) -> bool:
+    """Takes fewer ticks along the bottom until their numbers stand apart. True if any changed."""
+    before = [plot.get_xticks().tolist() for plot in figure.axes]
+    for plot in figure.axes:
+        _space_ticks_of(plot)
+    return before != [plot.get_xticks().tolist() for plot in figure.axes]
+
+
+def _space_ticks_of(plot: Axes) -> None:
     locator = plot.xaxis.get_major_locator()
     if not isinstance(locator, MaxNLocator):
         return
