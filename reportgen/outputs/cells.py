@@ -8,6 +8,7 @@ from html import escape
 from itertools import groupby
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from reportgen.data.grid import letters
@@ -22,7 +23,6 @@ STYLES = {
 DAY_ZERO = datetime(1899, 12, 30)
 FIRST_DATE = datetime(1900, 3, 1)  # spreadsheets disagree about the days before it, or have none
 SHARED_TEXTS = 50_000
-COMPILED_CELLS = 1_000_000  # above this, loading numba for the numbers pays
 # What XML can't hold is written _x000B_, so text that looks like that has its underscore coded.
 _CODED = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 _is_plain = re.compile(r"[^\s\x00-\x1f\ud800-\udfff\ufffe\uffff&<>]+").fullmatch
@@ -40,9 +40,7 @@ class CellWriter:
     their cells, so that a million IDs are not held in memory.
     """
 
-    def __init__(self, cells: int) -> None:
-        """`cells` is how many the workbook will have."""
-        self._is_large = cells > COMPILED_CELLS
+    def __init__(self) -> None:
         self._shared: dict[str, int] = {}
 
     def shared_texts(self) -> str:
@@ -54,16 +52,11 @@ class CellWriter:
         rows = list(map(str, range(first_row, first_row + len(columns[0]))))
         names, styles = list(map(letters, range(len(columns)))), [STYLES[each] for each in formats]
         cells = []
-        for are_numbers, group in groupby(range(len(columns)), lambda at: is_numeric(columns[at])):
+        for are_numbers, group in groupby(range(len(columns)), lambda at: _is_finite(columns[at])):
             places = list(group)
-            run, together = slice(places[0], places[-1] + 1), None
-            if are_numbers and self._is_large:
-                from reportgen.outputs.number_cells import number_rows
-
-                values = np.array(columns[run], float).T.copy()
-                together = number_rows(values, names[run], styles[run], first_row)
-            if together:
-                cells.append(together)
+            if are_numbers:  # most of any workbook
+                run = slice(places[0], places[-1] + 1)
+                cells.append(_numbers(columns[run], names[run], rows, styles[run]))
             else:
                 cells += [self._column(columns[at], names[at], rows, styles[at]) for at in places]
         starts, ends = [f'<row r="{row}">' for row in rows], ["</row>"] * len(rows)
@@ -71,11 +64,6 @@ class CellWriter:
 
     def _column(self, values: Any, column: str, rows: Sequence[str], style: str) -> list[str]:
         if is_numeric(values):
-            if values.dtype == bool:
-                values = values.astype(int)
-            if np.isfinite(values).all():  # most of any workbook, so it has a loop of its own
-                pairs = zip(rows, values.tolist(), strict=True)
-                return [f'<c r="{column}{row}" s="{style}"><v>{v!r}</v></c>' for row, v in pairs]
             values = values.tolist()
         return [self._cell(v, column + row, style) for row, v in zip(rows, values, strict=True)]
 
@@ -108,6 +96,25 @@ class CellWriter:
             return self._text(str(moment).removesuffix(" 00:00:00"), place, text_style)
         style = STYLES[DAY if moment.time() == time.min else MOMENT]
         return self._cell((moment - DAY_ZERO) / timedelta(days=1), place, style)
+
+
+def _is_finite(values: Any) -> bool:
+    return is_numeric(values) and bool(np.isfinite(values).all())
+
+
+def _numbers(
+    columns: Sequence[Any], names: Sequence[str], rows: Sequence[str], styles: Sequence[str]
+) -> list[str]:
+    """Each row's cells. A JSON encoder writes the digits ten times as fast as Python does."""
+    lists = [(each.astype(int) if each.dtype == bool else each).tolist() for each in columns]
+    lines = msgspec.json.encode(list(zip(*lists, strict=True)))[2:-2].decode().split("],[")
+    # The markup takes the place of the commas, and the row's number that of #.
+    first, *others = (f'<c r="{n}#" s="{s}"><v>' for n, s in zip(names, styles, strict=True))
+    between = tuple(f"</v></c>{start}" for start in others)
+    return [
+        f"{first}{line.replace(',', '%s') % between}</v></c>".replace("#", row)
+        for line, row in zip(lines, rows, strict=True)
+    ]
 
 
 def _text_element(text: str) -> str:

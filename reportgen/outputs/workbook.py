@@ -18,7 +18,7 @@ FORMATS = {"text": "@", "integer": "0", "index": "0.000", "percent": "0.0%"}
 MAX_DECIMALS = 4
 MIN_WIDTH, MAX_WIDTH = 9, 70
 MAX_CELL_LENGTH = 32_767
-BLOCK_CELLS = 20_000
+BLOCK_CELLS = 50_000
 SAMPLE_ROWS = 200
 
 
@@ -68,9 +68,9 @@ def _cut(text: str) -> str:
 def _sample(column: Column) -> list[Any]:
     """Values from the whole length of a column, enough to choose its look."""
     values: Any = column.values
-    chosen = list(values[:: max(1, len(values) // SAMPLE_ROWS)])
-    if chosen and is_numeric(values):  # a number too wide for its column shows as ####
-        chosen += [np.fmin.reduce(values), np.fmax.reduce(values)]
+    chosen = values[:: max(1, len(values) // SAMPLE_ROWS)]
+    if len(chosen) and is_numeric(values):  # a number too wide for its column shows as ####
+        chosen = np.append(chosen, [np.fmin.reduce(values), np.fmax.reduce(values)]).tolist()
     return [value for value in chosen if value is not None and value == value]
 
 
@@ -89,7 +89,10 @@ def _format(column: Column) -> str:
 
 
 def _width(column: Column) -> float:
-    widest = max(map(_shown_width, [column.name, *_sample(column)]))
+    sample = _sample(column)
+    if sample and is_numeric(column.values):
+        sample = [min(sample), max(sample)]
+    widest = max(map(_shown_width, [column.name, *sample]))
     return min(max(widest + 3, MIN_WIDTH), MAX_WIDTH)
 
 

@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from isal import isal_zlib
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from reportgen.data.grid import letters
@@ -23,7 +24,7 @@ PARTS = {  # that come before the sheets, with their templates
     "xl/theme/theme1.xml": "theme.xml",
 }
 CELL_PADDING = 0.7109375  # Excel's, in characters of its default font
-COMPRESSION = 1  # zlib's usual 6 takes far longer, and saves less than a fifth
+COMPRESSION, RAW_DEFLATE = 1, -15  # a higher level takes far longer, and saves little
 ZIP64_CELLS = 20_000_000  # a larger sheet may pass the 2 GB of a plain ZIP entry
 
 _templates = Environment(
@@ -48,11 +49,13 @@ class Worksheet:
 
 def write_package(path: Path, sheets: Sequence[Worksheet], created: datetime) -> None:
     """Writes the file. The same arguments give the same bytes."""
-    cells = CellWriter(sum(sheet.rows * len(sheet.headings) for sheet in sheets))
+    cells = CellWriter()
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=COMPRESSION) as package:
 
         def add(name: str, template: str, is_large: bool = False, **values: Any) -> None:
             with package.open(name, "w", force_zip64=is_large) as part:
+                # Four times as fast as zlib. zipfile has no public way to choose the compressor.
+                vars(part)["_compressor"] = isal_zlib.compressobj(COMPRESSION, wbits=RAW_DEFLATE)
                 for piece in _templates.get_template(template).generate(values):
                     part.write(piece.encode())
 

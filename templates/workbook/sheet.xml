@@ -13,5 +13,5 @@
     <col min="{{ loop.index }}" max="{{ loop.index }}" width="{{ width }}" style="{{ styles[loop.index0] }}" customWidth="1"/>
 {% endfor %}
   </cols>
-  <sheetData>{% for rows in blocks %}{{ rows | safe }}{% endfor %}</sheetData>
+  <sheetData>{% autoescape false %}{% for rows in blocks %}{{ rows }}{% endfor %}{% endautoescape %}</sheetData>
 </worksheet>

@@ -37,23 +37,16 @@ def rows(path):
         return book.get_sheet_by_index(0, load_merged_cells=False).to_python()
 
 
-def test_a_large_workbook_holds_the_same_numbers(tmp_path, monkeypatch):
+def test_every_number_reads_back_exactly(tmp_path):
     rng = np.random.default_rng(0)
-    edges = np.concatenate([10.0 ** np.arange(-5, 15), 2.0 ** np.arange(-18, 49)])
+    edges = np.concatenate([10.0 ** np.arange(-9, 25), 2.0 ** np.arange(-18, 49), [1e300, 5e-324]])
     edges = np.concatenate([edges, np.nextafter(edges, 0), np.nextafter(edges, np.inf), [0, -0.0]])
-    anything = rng.choice([-1, 1], 6000) * 10 ** rng.uniform(-5.6, 14.9, 6000)
-    numbers = [np.resize(edges, 6000), anything, anything.round(3), anything.astype(int)]
-    numbers += [anything > 0, np.where(anything > 0, np.nan, anything)]
-    beyond = np.resize([1e-7, 1e300, 5e-324, np.inf], 6000)
-    columns = [Column("x", "number", values) for values in numbers]
-    columns += [Column("id", "text", ["a"] * 6000), Column("y", "number", beyond)]
-    expected = rows(written(tmp_path, *columns))
-    monkeypatch.setattr("reportgen.outputs.cells.COMPILED_CELLS", 0)
-    path = written(tmp_path, *columns)
-    assert rows(path) == expected
-    assert [row[1] for row in expected[1:]] == anything.tolist()
-    with zipfile.ZipFile(path) as package:  # Python would write 1e-05
-        assert b"><v>0.00001</v></c>" in package.read("xl/worksheets/sheet1.xml")
+    anything = rng.choice([-1, 1], 9000) * 10 ** rng.uniform(-9, 14.9, 9000)
+    numbers = [np.resize(edges, 9000), anything, anything.round(3), anything.astype(int)]
+    numbers += [anything > 0, np.where(anything > 0, np.nan, anything), -anything]
+    _, *found = rows(written(tmp_path, *(Column("x", "number", values) for values in numbers)))
+    read = [[np.nan if cell == "" else cell for cell in row] for row in found]
+    assert np.array_equal(read, np.transpose(numbers), equal_nan=True)
 
 
 @pytest.mark.parametrize("shared", [3, 1000], ids=["in the cells", "in the shared table"])
