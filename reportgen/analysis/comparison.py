@@ -132,9 +132,8 @@ def _by_count(
 def _hdbscan(space: Space) -> Fit:
     """As the eps rule runs it, but with one min_samples."""
     size = least_cluster_size(len(space.points), LEAST_CLUSTER_SIZE) or LEAST_CLUSTER_SIZE
-    labels = hdbscan(
-        working_points(space.points, space.order), space.order, size, LEAST_CLUSTER_SIZE
-    )
+    points = working_points(space.points, space.order)
+    (labels,) = hdbscan(points, space.order, size, [LEAST_CLUSTER_SIZE])
     return Fit("hdbscan", {"min_cluster_size": size, "min_samples": LEAST_CLUSTER_SIZE}, labels)
 
 

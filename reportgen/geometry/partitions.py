@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from reportgen.results import NOISE, Ints
+from reportgen.results import NOISE, Floats, Ints
+
+DECIDING_FEATURES = 4
 
 
 def by_first_row(labels: Ints) -> Ints:
@@ -12,6 +14,15 @@ def by_first_row(labels: Ints) -> Ints:
     numbered = np.full(len(labels), NOISE, np.int64)
     numbered[clustered] = np.argsort(np.argsort(first_rows))[inverse]
     return numbered
+
+
+def by_value(points: Floats) -> Ints:
+    """The rows as `np.lexsort` orders them. Where a few features break every tie, it is sooner."""
+    deciding = points[:, -DECIDING_FEATURES:]
+    rows = np.lexsort(deciding.T)
+    if deciding.shape != points.shape and not np.diff(deciding[rows], axis=0).any(axis=1).all():
+        return np.lexsort(points.T)
+    return rows
 
 
 def sample_rows(rows: int, most: int, seed: int) -> Ints:

@@ -15,7 +15,7 @@ from reportgen.results import Floats, Ints
 
 TILE = 256  # points
 QUERIES = 32  # that visit a tile together, while it is in the processor's fastest cache
-TASK_PAIRS = 2**24
+TASK_WORK = 2**27  # pairs × features
 SCREEN_SLACK = 1 + 1e-9  # so that rounding screens out no neighbour
 
 
@@ -45,7 +45,8 @@ class Scan:
             tiles = self._tiles, self._lows, self._highs
             _search(queries[block], *tiles, order, *screen, found[block], places[block])
 
-        list(in_parallel(search, blocks(len(queries), missing, max(TASK_PAIRS, QUERIES * missing))))
+        pairs = max(TASK_WORK // self._features, QUERIES * missing)
+        list(in_parallel(search, blocks(len(queries), missing, pairs)))
         found[places == missing] = np.inf
         return found ** (1 / power), self._positions[places]
 

@@ -24,6 +24,7 @@ from reportgen.analysis.gaps.findings import (
 from reportgen.analysis.gaps.line import MOST_OVERLAP, place_on_line
 from reportgen.analysis.gaps.paths import Paths
 from reportgen.geometry.distance import pairwise, working_points
+from reportgen.geometry.partitions import by_value
 from reportgen.results import NOISE, Floats, Ints
 
 __all__ = ["Counts", "Gaps", "Pair", "Verdict", "find_gaps"]
@@ -68,7 +69,7 @@ def _shuffled_sample(points: Floats) -> Ints:
     rng = np.random.default_rng(0)
     rows = rng.choice(len(points), min(len(points), COUNTED_ROWS), replace=False)
     # Sorted first, so that the order of the table's rows decides nothing where all are taken.
-    return rng.permutation(rows[np.lexsort(points[rows].T)])
+    return rng.permutation(rows[by_value(points[rows])])
 
 
 def _test_pairs(
@@ -98,9 +99,11 @@ def _neighbours(points: Floats, members: dict[int, Ints], order: float) -> list[
     samples = [points[rows[:each]] for rows in members.values()]
     starts = np.cumsum([0, *map(len, samples[:-1])])
     together = np.vstack(samples)
-    distances = np.array(
-        [np.minimum.reduceat(pairwise(own, together, order).min(axis=0), starts) for own in samples]
-    )
+    distances = np.zeros((len(samples), len(samples)))
+    for place, own in enumerate(samples[:-1]):
+        later = starts[place + 1 :]
+        nearest = pairwise(own, together[later[0] :], order).min(axis=0)
+        distances[place, place + 1 :] = np.minimum.reduceat(nearest, later - later[0])
     # By rank, as SciPy reads a distance near zero as no link at all.
     ranks = 1 + np.unique(distances, return_inverse=True)[1].reshape(distances.shape)
     tree = minimum_spanning_tree(np.triu(ranks, 1))

@@ -50,19 +50,21 @@ def dbcv_score(space: Space, labels: Ints) -> Score:
     )
 
 
-def _squared(rows: Floats, columns: Floats, out: Floats | None = None) -> Floats:
+def _squared(rows: Floats, columns: Floats) -> Floats:
     from scipy.spatial.distance import cdist
 
-    return cdist(rows, columns, "sqeuclidean", out=out)
+    return cdist(rows, columns, "sqeuclidean")
 
 
 def _examine_cluster(points: Floats) -> tuple[Floats, Flags, float]:
     """The core distances, the inner nodes of the tree, and its longest inner edge."""
+    from scipy.spatial.distance import pdist, squareform
+
     count, features = points.shape
-    matrix = np.empty((count, count)) if count <= MATRIX_ROWS else None
+    matrix = squareform(pdist(points, "sqeuclidean")) if count <= MATRIX_ROWS else None
 
     def cores_of(block: slice) -> Floats:
-        squared = _squared(points[block], points, None if matrix is None else matrix[block])
+        squared = _squared(points[block], points) if matrix is None else matrix[block]
         return _core_distances(squared, features)
 
     cores = np.concatenate(list(in_parallel(cores_of, blocks(count, count, 2**17))))

@@ -91,10 +91,7 @@ def least_cluster_size(rows: int, min_samples: int) -> int | None:
 
 def _references(points: Floats, order: float, size: int) -> list[Ints]:
     """HDBSCAN's partitions, where they have two clusters or more."""
-    partitions = (
-        hdbscan(points, order, size, smoothing)
-        for smoothing in {min(size, value) for value in REFERENCE_MIN_SAMPLES}
-    )
+    partitions = hdbscan(points, order, size, {min(size, each) for each in REFERENCE_MIN_SAMPLES})
     return [labels for labels in partitions if labels.max() >= 1]
 
 

@@ -30,7 +30,8 @@ def examine(
     def suggest() -> EpsChoice | None:
         return clustering.details.choice or suggest_eps(workspace)
 
-    if THREADED_ENTRIES < workspace.survey.table.neighbours.size <= SIDE_BY_SIDE_ENTRIES:
+    entries = workspace.survey.table.neighbours.size
+    if max(entries, space.points.size) > THREADED_ENTRIES and entries <= SIDE_BY_SIDE_ENTRIES:
         with beside(grid_and_dbcv) as job:
             suggestion = suggest()
         grid, dbcv = job.result()

@@ -1,5 +1,8 @@
 """HDBSCAN, which needs no eps. The eps rule refers to it, and so does the comparison of methods."""
 
+from collections.abc import Iterable
+from functools import partial
+
 from reportgen.geometry.distance import metric_arguments
 from reportgen.results import Floats, Ints
 
@@ -7,8 +10,10 @@ from reportgen.results import Floats, Ints
 TREE_FEATURES = 15
 
 
-def hdbscan(points: Floats, order: float, least_size: int, min_samples: int) -> Ints:
-    """scikit-learn's labels, with −1 for noise."""
+def hdbscan(
+    points: Floats, order: float, least_size: int, min_samples: Iterable[int]
+) -> list[Ints]:
+    """scikit-learn's labels for each min_samples, with −1 for noise."""
     from scipy.spatial.distance import pdist, squareform
     from sklearn.cluster import HDBSCAN
 
@@ -18,11 +23,7 @@ def hdbscan(points: Floats, order: float, least_size: int, min_samples: int) -> 
         # These distances are slow, and the tree's route computes each many times.
         points = squareform(pdist(points, metric, **params))
         metric, algorithm = "precomputed", "brute"
-    return HDBSCAN(
-        min_cluster_size=least_size,
-        min_samples=min_samples,
-        metric=metric,
-        metric_params=params,
-        algorithm=algorithm,
-        copy=True,
-    ).fit_predict(points)
+    model = partial(
+        HDBSCAN, least_size, metric=metric, metric_params=params, algorithm=algorithm, copy=True
+    )
+    return [model(min_samples=each).fit_predict(points) for each in min_samples]

@@ -6,6 +6,7 @@ import numpy as np
 
 from reportgen.geometry.distance import blocks, in_parallel, pairwise
 from reportgen.geometry.index import Index
+from reportgen.geometry.partitions import by_value
 from reportgen.messages import Message
 from reportgen.progress import ticker
 from reportgen.results import Floats, Ints
@@ -20,14 +21,14 @@ class Sites:
     """
 
     def __init__(self, points: Floats, order: float) -> None:
-        by_value = np.lexsort(points.T)
-        ordered = points[by_value]
+        ascending = by_value(points)
+        ordered = points[ascending]
         is_first = np.append(True, (ordered[1:] != ordered[:-1]).any(axis=1))
         # In the order of a tree's leaves, neighbours in space are neighbours in memory.
         by_leaf = Index(ordered[is_first], order).tree.indices
-        self.first_row: Ints = by_value[is_first][by_leaf]
+        self.first_row: Ints = ascending[is_first][by_leaf]
         self.of_row: Ints = np.empty(len(points), np.int64)
-        self.of_row[by_value] = np.argsort(by_leaf)[np.cumsum(is_first) - 1]
+        self.of_row[ascending] = np.argsort(by_leaf)[np.cumsum(is_first) - 1]
         self.copies: Ints = np.bincount(self.of_row)
         self.points: Floats = points[self.first_row]
         self.order = order
