@@ -1,12 +1,14 @@
 """Turns a spreadsheet into a thesis chapter on cluster analysis."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from reportgen.errors import Cancelled, Refusal, ReportgenError
 from reportgen.progress import Monitor
 
 if TYPE_CHECKING:
-    from reportgen.api import Result, rerun, run
+    from reportgen.api import rerun, run
+    from reportgen.assembly import Result
 
 __version__ = "0.2.0"
 __all__ = ["Cancelled", "Monitor", "Refusal", "ReportgenError", "Result", "rerun", "run"]
@@ -15,7 +17,6 @@ __all__ = ["Cancelled", "Monitor", "Refusal", "ReportgenError", "Result", "rerun
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that `reportgen --help` does not wait for NumPy.
     if name in __all__:
-        from reportgen import api
-
-        return getattr(api, name)
+        module = import_module("reportgen.assembly" if name == "Result" else "reportgen.api")
+        return getattr(module, name)
     raise AttributeError(f"module 'reportgen' has no attribute '{name}'")

@@ -118,6 +118,12 @@ def wait_for(jobs: Collection[Future[Any]]) -> None:
         stop_if_cancelled()
 
 
+def outcome_of(job: Future[Outcome]) -> Outcome:
+    """Waits as `wait_for` does, and gives the job's result or raises its failure."""
+    wait_for([job])
+    return job.result()
+
+
 def stop_if_cancelled() -> None:
     if _current().cancelled.is_set():
         raise Cancelled

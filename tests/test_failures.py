@@ -54,7 +54,7 @@ def test_a_late_failure_keeps_earlier_results(tmp_path, monkeypatch, failure, me
     def fail(*_, **__):
         raise failure
 
-    monkeypatch.setattr("reportgen.pipeline.write_bundle", fail)
+    monkeypatch.setattr("reportgen.assembly.write_bundle", fail)
     done = invoke("run", BLOBS, "--out", tmp_path, "--brief", "--engine", "pandoc")
     assert (done.exit_code, done.stderr.count("Error:")) == (1, 1)
     assert message in done.stderr

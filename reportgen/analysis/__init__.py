@@ -1,5 +1,6 @@
 """From a checked table to all the numbers of the report."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from reportgen.analysis.auto import choose_method
@@ -14,7 +15,7 @@ from reportgen.analysis.levels import find_levels
 from reportgen.analysis.movement import follow_units
 from reportgen.analysis.profiles import describe
 from reportgen.analysis.projection import project
-from reportgen.analysis.stability import bootstrap
+from reportgen.analysis.stability import Stability, bootstrap
 from reportgen.analysis.traps import find_traps
 from reportgen.geometry.dispersion import dispersion
 from reportgen.geometry.silhouette import silhouette
@@ -26,9 +27,16 @@ from reportgen.settings import Examining, Preparing
 
 
 def analyse(
-    dataset: Dataset, method: AnyMethod, preparing: Preparing, examining: Examining
+    dataset: Dataset,
+    method: AnyMethod,
+    preparing: Preparing,
+    examining: Examining,
+    on_step: Callable[[Analysis], None] = lambda _: None,
 ) -> Analysis:
-    """Prepares the features and fits the method; then, unless `brief`, examines the result."""
+    """Prepares the features and fits the method; then, unless `brief`, examines the result.
+
+    `on_step` gets the unfinished analysis before the diagnostics, and before their refits.
+    """
     space = space_of(dataset, preparing)
     choice = None
     if method.method_auto:
@@ -48,7 +56,12 @@ def analyse(
     )
     if examining.brief:
         return analysis
-    return replace(analysis, diagnostics=_diagnose(analysis, preparing, examining.seed))
+    on_step(analysis)
+    found = _diagnose(analysis, preparing, examining.seed)
+    on_step(replace(analysis, diagnostics=found))
+    stability = _stability(analysis, examining.seed)
+    comparison = compare_methods(analysis, found.evidence, examining.seed)
+    return replace(analysis, diagnostics=replace(found, stability=stability, comparison=comparison))
 
 
 def space_of(dataset: Dataset, preparing: Preparing) -> Space:
@@ -78,6 +91,7 @@ def metrics(analysis: Analysis) -> dict[str, Score]:
 
 
 def _diagnose(analysis: Analysis, preparing: Preparing, seed: int) -> Diagnostics:
+    """All but the stability and the comparison."""
     dataset, space, clustering = analysis.dataset, analysis.space, analysis.clustering
     labels = clustering.labels
     evidence = analysis.method.examine(space, clustering, analysis.silhouette, seed)
@@ -90,10 +104,6 @@ def _diagnose(analysis: Analysis, preparing: Preparing, seed: int) -> Diagnostic
     else:
         gaps = find_gaps(space.points, labels, space.order, unrotated)
     units = panel.unit_of_row if panel else None
-    stability = None
-    if clustering.n_clusters:
-        resampler = analysis.method.resampler(space, clustering, seed)
-        stability = bootstrap(labels, resampler, seed, units)
     projection = levels = None
     traps: tuple[Finding, ...] = ()
     if not space.on_ground:
@@ -102,12 +112,20 @@ def _diagnose(analysis: Analysis, preparing: Preparing, seed: int) -> Diagnostic
         projection = None if analysis.components else project(space.points)
     return Diagnostics(
         profiles=describe(dataset.values, labels),
-        stability=stability,
+        stability=None,
         projection=projection,
         groups=None if dataset.groups is None else compare_groups(labels, dataset.groups),
         levels=levels,
         gaps=gaps,
         traps=traps,
         evidence=evidence,
-        comparison=compare_methods(analysis, evidence, seed),
+        comparison=None,
     )
+
+
+def _stability(analysis: Analysis, seed: int) -> Stability | None:
+    clustering, panel = analysis.clustering, analysis.dataset.tracked
+    if not clustering.n_clusters:
+        return None
+    resampler = analysis.method.resampler(analysis.space, clustering, seed)
+    return bootstrap(clustering.labels, resampler, seed, panel.unit_of_row if panel else None)

@@ -10,6 +10,7 @@ from typing import Any
 from reportgen import pipeline
 from reportgen.analysis.preview import Previewer
 from reportgen.app.jobs import Job, Listener
+from reportgen.assembly import Result
 from reportgen.config import OPTIONS, Settings, flat_values, with_options
 from reportgen.data import Inspection, inspect_table
 from reportgen.data.files import read_cells
@@ -143,7 +144,7 @@ class Draft:
             named = with_options(preview.settings, {"cluster_names": names})
             self._names, self._named = named.writing.cluster_names, preview.snapshot
 
-    def write(self) -> pipeline.Result:
+    def write(self) -> Result:
         """Runs the whole analysis, as the command does. To write again is to rerun this result."""
         preview = self.preview()
         settings, earlier, names = preview.settings, self.earlier, self.names(preview)

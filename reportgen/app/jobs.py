@@ -3,9 +3,9 @@
 import threading
 from collections.abc import Callable
 
+from reportgen.assembly import Result
 from reportgen.errors import ReportgenError, explained
 from reportgen.messages import Message
-from reportgen.pipeline import Result
 from reportgen.progress import Monitor, log, watching
 
 

@@ -17,11 +17,12 @@ import click
 
 import reportgen
 from reportgen.cli.commands import Commands, run_options
+from reportgen.cli.imports import import_sparingly
 from reportgen.config import OPTIONS, Settings, with_options
 from reportgen.options import whole
 
 if TYPE_CHECKING:
-    from reportgen.api import Result
+    from reportgen.assembly import Result
 
 PATH = click.Path(path_type=Path, readable=False)
 # How to read a file. The other options of `run` say what to do with it.
@@ -170,17 +171,6 @@ def _interrupt_again(ignored: "sys.UnraisableHookArgs") -> None:
         sys.__unraisablehook__(ignored)
 
 
-class _WithoutUnusedLibraries:
-    """An import finder. scikit-learn loads these wherever it finds them, and works without them.
-
-    No command uses them, and loading them would take a tenth of a small run.
-    """
-
-    def find_spec(self, name: str, *_: object) -> None:
-        if name in ("pandas", "rich"):
-            raise ModuleNotFoundError(f"the command line does not load {name}", name=name)
-
-
 def launch() -> None:
     """The program itself: `main`, in a process that is ours to set up."""
     # A pipe on Windows has the system's code page, which cannot hold every name. A script needs
@@ -195,7 +185,7 @@ def launch() -> None:
     # Importing the libraries makes very many lasting objects. Searching them for cycles, over
     # and over and again at exit, would take a tenth of a small run.
     gc.set_threshold(100_000)
-    sys.meta_path.insert(0, _WithoutUnusedLibraries())
+    import_sparingly()
     # OpenBLAS's idle threads would spin for 2²⁸ cycles, on the core that the figures need.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     try:

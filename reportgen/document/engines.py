@@ -30,14 +30,20 @@ _PICTURES = {".png", ".jpg", ".jpeg", ".gif", ".svg"}
 _HEAP = ("+RTS", "-H1m", "-A8m", "-O64m", "-RTS")
 
 
-def render(folder: Path, documents: Mapping[str, Writing]) -> Versions:
+def render(
+    folder: Path,
+    documents: Mapping[str, Writing],
+    await_pictures: Callable[[], None] = lambda: None,
+) -> Versions:
     """Writes `<name>.<format>` for each named document, and says what rendered them.
 
-    All are rendered by the engine that the first asks for.
+    All are rendered by the engine that the first asks for. `await_pictures` returns once the
+    figures are drawn; pandoc reads the text meanwhile.
     """
     settings = next(iter(documents.values()))
     quarto = chosen_quarto(settings)
     if quarto:
+        await_pictures()
         try:
             return {"engine": "quarto"} | _each(partial(_quarto, quarto, folder), documents)
         except (Refusal, Cancelled):
@@ -46,7 +52,8 @@ def render(folder: Path, documents: Mapping[str, Writing]) -> Versions:
             if settings.engine == "quarto":
                 error.notes += (INSTALL_QUARTO,)
                 raise
-    versions = {"engine": "pandoc"} | _each(partial(_pandoc, folder), documents)
+    pandoc = partial(_pandoc, folder, await_pictures=await_pictures)
+    versions = {"engine": "pandoc"} | _each(pandoc, documents)
     if quarto:  # only now is it known that the fault lay with Quarto, and not with the text
         notify(Message("engines.quarto_passed_over", mend=USE_PANDOC))
     return versions
@@ -104,7 +111,9 @@ def _quarto(quarto: str, folder: Path, name: str, extension: str) -> Versions:
     return versions
 
 
-def _pandoc(folder: Path, name: str, extension: str) -> Versions:
+def _pandoc(
+    folder: Path, name: str, extension: str, await_pictures: Callable[[], None] | None = None
+) -> Versions:
     own = f"{SUPPORT}/{name}"
     command = [
         bundled_pandoc(),
@@ -124,8 +133,10 @@ def _pandoc(folder: Path, name: str, extension: str) -> Versions:
     else:
         command.append(f"--template={PAGE_TEMPLATES[extension]}")
     if extension != "pdf":
-        return run_engine("pandoc", [*command, f"--output={name}.{extension}"], folder)[0]
-    versions, source = run_engine("pandoc", command, folder)
+        command.append(f"--output={name}.{extension}")
+    versions, source = run_engine("pandoc", command, folder, await_pictures)
+    if extension != "pdf":
+        return versions
     return versions | _typeset(source, folder, folder / own / "fonts", folder / f"{name}.pdf")
 
 

@@ -32,6 +32,7 @@ _environment = ImmutableSandboxedEnvironment(
     undefined=StrictUndefined,
     finalize=_print,
     keep_trailing_newline=True,
+    optimized=False,  # most templates are rendered once, so this would only cost time
     # Jinja's own `{#` would swallow Quarto's `{#sec-x}`.
     comment_start_string="<!--",
     comment_end_string="-->",

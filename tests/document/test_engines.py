@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
+from PIL import Image
 
 import reportgen
 from reportgen.document.conventions import usual_words
@@ -168,6 +169,24 @@ def test_a_quarto_that_was_asked_for_is_quoted_when_it_fails(tmp_path, stand_in)
     assert advice.key == "engines.install_quarto"
 
 
+@pytest.mark.parametrize("extension", ["html", "docx"])
+def test_pandoc_waits_for_a_picture_that_is_still_being_drawn(tmp_path, extension):
+    picture = tmp_path / "late.png"
+    Image.new("RGB", (30, 20)).save(picture)
+    build(tmp_path, "![Late](late.png){#fig-late}", to=(extension,))
+    document = tmp_path / f"report.{extension}"
+    png, size = picture.read_bytes(), document.stat().st_size
+    picture.unlink()
+    document.unlink()
+
+    def draw_slowly():
+        time.sleep(1)
+        picture.write_bytes(png)
+
+    render(tmp_path, {"report": Writing(engine="pandoc", to=(extension,))}, draw_slowly)
+    assert document.stat().st_size == pytest.approx(size, abs=20)
+
+
 def test_cancelling_ends_the_engine_and_its_children(tmp_path, stand_in, caplog):
     started = tmp_path / "started"
     stand_in(
@@ -201,7 +220,7 @@ def test_a_failure_beside_the_engine_ends_it(tmp_path, stand_in, monkeypatch, fa
         engines.append(psutil.Process(int(next(started.iterdir()).name)))
         raise failure
 
-    monkeypatch.setattr("reportgen.pipeline.write_bundle", fail)
+    monkeypatch.setattr("reportgen.assembly.write_bundle", fail)
     monitor = Monitor()
     with pytest.raises(failure):
         reportgen.run(BLOBS, brief=True, to="html", out=tmp_path / "out", monitor=monitor)

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import is_dataclass
-from pathlib import Path
+from io import BytesIO
 from typing import Any
 
 import matplotlib
@@ -45,8 +45,8 @@ DRAWERS: dict[type, Callable[[Any], Figure]] = {
 }
 
 
-def draw(spec: specs.FigureSpec, path: Path, lang: str) -> str:
-    """Writes a 300 dpi PNG of its printed size, and returns the characters that no font had."""
+def draw(spec: specs.FigureSpec, lang: str) -> tuple[bytes, str]:
+    """A 300 dpi PNG of its printed size, and the characters that no font had."""
     with own_style(spec, lang) as lacking:
         figure = DRAWERS[type(spec)](spec)
         # Not `savefig`, which would draw twice and stamp matplotlib's version on the file.
@@ -54,11 +54,9 @@ def draw(spec: specs.FigureSpec, path: Path, lang: str) -> str:
         canvas.draw()
     image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
     # Run-length coding is the quickest, and flat colour needs no more.
-    image.save(path, "PNG", dpi=(DPI, DPI), compress_type=zlib.Z_RLE)
-    if not lacking:
-        return ""
-    shown = "".join(text.get_text() for text in figure.findobj(Text))
-    return "".join(sorted(lacking.intersection(shown)))
+    image.save(png := BytesIO(), "PNG", dpi=(DPI, DPI), compress_type=zlib.Z_RLE)
+    shown = "".join(text.get_text() for text in figure.findobj(Text)) if lacking else ""
+    return png.getvalue(), "".join(sorted(lacking.intersection(shown)))
 
 
 def warm_up(lang: str) -> None:

@@ -4,6 +4,7 @@ import re
 import typing
 import warnings
 from dataclasses import replace
+from io import BytesIO
 
 import matplotlib
 import numpy as np
@@ -180,7 +181,7 @@ def test_each_language_has_its_own_forms():
     assert printed("骨", "zh-CN") != printed("骨", "zh-TW")
 
 
-def test_the_bytes_depend_on_neither_the_users_settings_nor_the_date(tmp_path, monkeypatch):
+def test_the_bytes_depend_on_neither_the_users_settings_nor_the_date(monkeypatch):
     style = {
         "font.family": "monospace",
         "font.weight": "bold",
@@ -190,21 +191,21 @@ def test_the_bytes_depend_on_neither_the_users_settings_nor_the_date(tmp_path, m
         "lines.scale_dashes": False,
     }
     for name in ("scatter", "sorted curve", "heat map"):
-        draw(USUAL[name], tmp_path / "plain.png", "en")
+        plain, _ = draw(USUAL[name], "en")
         monkeypatch.setenv("SOURCE_DATE_EPOCH", str(len(name)))
         with matplotlib.rc_context(style):
-            draw(USUAL[name], tmp_path / "styled.png", "en")
+            styled, _ = draw(USUAL[name], "en")
             assert matplotlib.rcParams["font.weight"] == "bold"
-        assert (tmp_path / "plain.png").read_bytes() == (tmp_path / "styled.png").read_bytes()
-    with Image.open(tmp_path / "plain.png") as image:
+        assert plain == styled
+    with Image.open(BytesIO(plain)) as image:
         assert image.info == {"dpi": pytest.approx((300, 300), abs=0.01)}
 
 
-def test_a_character_that_no_font_has_is_reported_if_it_is_shown(tmp_path):
+def test_a_character_that_no_font_has_is_reported_if_it_is_shown():
     # U+0378 is unassigned.
-    assert draw(heatmap(2, 2, "簇\u0378{}"), tmp_path / "a.png", "en") == "\u0378"
+    assert draw(heatmap(2, 2, "簇\u0378{}"), "en")[1] == "\u0378"
     hidden = dendrogram([0, 1, 8, 9], 2, leaves=2, sample_names=["\u0378"] * 4)
-    assert draw(hidden, tmp_path / "b.png", "en") == ""
+    assert draw(hidden, "en")[1] == ""
 
 
 def test_only_the_fonts_that_a_figure_needs_are_named():

@@ -1,9 +1,9 @@
 import signal
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from threading import Timer
 
@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from reportgen.errors import Cancelled, ReportgenError
-from reportgen.outputs.figures import FigureWorker
+from reportgen.outputs.figures import FigureWorker, save_figures
 from reportgen.outputs.figures.draw import draw
 from reportgen.progress import Monitor, watching
 from tests.outputs.figures.samples import dendrogram, heatmap, scatter, sorted_curve
@@ -36,13 +36,18 @@ def test_the_child_draws_the_same_bytes_whatever_is_in_the_users_folder(tmp_path
     monkeypatch.setenv("PYTHONPATH", ".")
     monkeypatch.setenv("MPLBACKEND", "no such backend")
     specs = [LARGE, dendrogram([0, 1, 5], 2), heatmap(2, 2), sorted_curve([0.1, 0.2])]
-    with FigureWorker("zh-TW", processes=2) as worker:
-        for number, spec in enumerate(specs):
-            worker.draw(spec, Path(f"图 {number}.png"))
-        worker.wait()
+    with FigureWorker("zh-TW") as worker:
+        save_figures({Path(f"图 {n}.png"): worker.begin(spec) for n, spec in enumerate(specs)})
     for number, spec in enumerate(specs):
-        draw(spec, Path("here.png"), "zh-TW")
-        assert Path(f"图 {number}.png").read_bytes() == Path("here.png").read_bytes()
+        assert Path(f"图 {number}.png").read_bytes() == draw(spec, "zh-TW")[0]
+
+
+def test_an_equal_figure_is_drawn_once_and_any_other_afresh():
+    word = "name"
+    with FigureWorker("en") as worker:
+        first = worker.begin(heatmap(1, 1, x_label=word, y_label=word))
+        assert worker.begin(heatmap(1, 1, x_label=word, y_label="".join(word))) is first
+        assert worker.begin(heatmap(1, 1, x_label=word, y_label="other")) is not first
 
 
 def test_each_thread_gets_its_own_figure_and_its_own_notice_of_missing_characters(tmp_path):
@@ -50,8 +55,8 @@ def test_each_thread_gets_its_own_figure_and_its_own_notice_of_missing_character
         monitor, notices = Monitor(), []
         monitor.notice = notices.append
         with watching(monitor), FigureWorker("en") as worker:
-            worker.draw(heatmap(1, 1, x_label=character), tmp_path / f"{ord(character)}.png")
-            worker.wait()
+            begun = worker.begin(heatmap(1, 1, x_label=character))
+            save_figures({tmp_path / f"{ord(character)}.png": begun})
         return [(notice.key, *notice.values["characters"].items) for notice in notices]
 
     with ThreadPoolExecutor() as threads:
@@ -59,58 +64,34 @@ def test_each_thread_gets_its_own_figure_and_its_own_notice_of_missing_character
             [("figures.no_font", "U+10FFF0 \U0010fff0")],
             [],
         ]
-    draw(heatmap(1, 1, x_label="a"), tmp_path / "here.png", "en")
-    assert (tmp_path / "97.png").read_bytes() == (tmp_path / "here.png").read_bytes()
+    assert (tmp_path / "97.png").read_bytes() == draw(heatmap(1, 1, x_label="a"), "en")[0]
 
 
 def test_failures_are_raised_in_the_parent_and_the_child_goes_on(tmp_path):
     with FigureWorker("en") as worker:
-        worker.draw(heatmap(1, 1), tmp_path / "missing" / "a.png")
-        with pytest.raises(FileNotFoundError) as raised:
-            worker.wait()
-        assert raised.value.filename.endswith("a.png")
-        worker.draw(heatmap(2, 2, texts=[["too few"]]), tmp_path / "b.png")
-        worker.draw(heatmap(1, 1), tmp_path / "c.png")
         with pytest.raises(ReportgenError) as failed:
-            worker.wait()
+            save_figures({tmp_path / "b.png": worker.begin(heatmap(2, 2, texts=[["too few"]]))})
+        save_figures({tmp_path / "c.png": worker.begin(heatmap(1, 1))})
     (problem,) = failed.value.problems
     assert (problem.key, problem.values["name"]) == ("figures.not_drawn", "b.png")
     assert [path.name for path in tmp_path.iterdir()] == ["c.png"]
 
 
-def test_queueing_does_not_wait_and_leaving_ends_the_child(tmp_path):
+def test_queueing_does_not_wait_and_leaving_ends_the_child():
     worker, child = started()
     with worker:
         child.suspend()  # so that it reads nothing, and the pipe fills
-        for _ in range(3):
-            worker.draw(LARGE, tmp_path / "a.png")
+        begun = [worker.begin(replace(LARGE, title=title)) for title in "abc"]
     assert not child.is_running()
-    assert not (tmp_path / "a.png").exists()
-
-
-def test_the_second_child_draws_while_the_first_is_busy(tmp_path):
-    before = set(psutil.Process().children())
-    with FigureWorker("en", processes=2) as worker:
-        children = set(psutil.Process().children()) - before
-        worker.draw(heatmap(1, 1), tmp_path / "first.png")
-        worker.wait()
-        next(iter(children)).suspend()
-        for name in "abc":
-            worker.draw(heatmap(1, 1), tmp_path / f"{name}.png")
-        deadline = time.monotonic() + 60
-        while len(list(tmp_path.glob("?.png"))) < 2 and time.monotonic() < deadline:
-            time.sleep(0.02)
-    assert len(list(tmp_path.glob("?.png"))) >= 2
-    assert not any(child.is_running() for child in children)
+    assert begun[-1].cancelled()
 
 
 def test_a_child_that_dies_is_reported(tmp_path):
     worker, child = started()
     with worker:
         child.kill()
-        worker.draw(LARGE, tmp_path / "a.png")
         with pytest.raises(ReportgenError) as raised:
-            worker.wait()
+            save_figures({tmp_path / "a.png": worker.begin(LARGE)})
     assert raised.value.problems[0].key == "figures.stopped_silently"
 
 
@@ -118,10 +99,9 @@ def test_waiting_ends_when_the_job_is_cancelled(tmp_path):
     monitor, (worker, child) = Monitor(), started()
     with watching(monitor), worker:
         child.suspend()
-        worker.draw(LARGE, tmp_path / "a.png")
         Timer(0.2, monitor.cancel).start()
         with pytest.raises(Cancelled):
-            worker.wait()
+            save_figures({tmp_path / "a.png": worker.begin(LARGE)})
     assert not child.is_running()
 
 
@@ -129,19 +109,17 @@ def test_waiting_ends_when_the_job_is_cancelled(tmp_path):
 def test_ctrl_c_prints_nothing(tmp_path, capfd):
     worker, child = started()
     with worker:
-        worker.draw(heatmap(1, 1), tmp_path / "a.png")
-        worker.wait()
+        save_figures({tmp_path / "a.png": worker.begin(heatmap(1, 1))})
         child.send_signal(signal.SIGINT)
-        worker.draw(LARGE, tmp_path / "b.png")
         with suppress(ReportgenError):  # a test run in the background inherits "ignore Ctrl-C"
-            worker.wait()
+            save_figures({tmp_path / "b.png": worker.begin(LARGE)})
     assert capfd.readouterr() == ("", "")
 
 
 def test_the_parent_does_not_import_matplotlib():
     script = (
         "import sys, reportgen.outputs.figures.specs\n"
-        "with reportgen.outputs.figures.FigureWorker('en') as worker: worker.wait()\n"
+        "with reportgen.outputs.figures.FigureWorker('en') as worker: pass\n"
         "print('matplotlib' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"

@@ -1,0 +1,200 @@
+"""Puts a result folder together from an analysis."""
+
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from reportgen.chapter.compose import Chapter, check_wording, presentation
+from reportgen.chapter.retry import Retry, try_again
+from reportgen.chapter.sheets import diagnostic_sheets, labels_sheet, result_sheets, summary_sheet
+from reportgen.chapter.terminal import summary_messages
+from reportgen.config import STORED_PATHS, Settings, stored_form, write_config
+from reportgen.document.engines import render
+from reportgen.document.project import check_inputs, write_project
+from reportgen.messages import Message
+from reportgen.outputs.bundle import write_bundle
+from reportgen.outputs.figures import FigureWorker, save_figures
+from reportgen.outputs.folder import Folder, check_parent, new_folder
+from reportgen.outputs.gis import write_gis
+from reportgen.outputs.inputs import StoredInput, store_input
+from reportgen.outputs.manifest import write_manifest
+from reportgen.outputs.workbook import write_workbook
+from reportgen.progress import beside, outcome_of, stop_if_cancelled, without_notices
+from reportgen.results import Analysis, Dataset, Ints, Table
+from reportgen.revise.lineage import Earlier, Revision, revise
+from reportgen.revise.summary import comparison_messages
+from reportgen.wording.skeletons import copy_wording
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+@dataclass(frozen=True)
+class Result:
+    """A finished result folder."""
+
+    folder: Path
+    manifest: Mapping[str, Any] = field(repr=False)
+    ids: Sequence[str] = field(repr=False)
+    labels: Ints = field(repr=False)  # in the order of `ids`; −1 is noise
+    messages: Sequence[Message] = field(repr=False)  # what the command prints, advice included
+    _samples: Table = field(repr=False)
+    _summary: Table = field(repr=False)
+
+    @property
+    def metrics(self) -> Mapping[str, float | None]:
+        return self.manifest["metrics"]
+
+    @property
+    def summary(self) -> list[str]:
+        """The messages, in the display language."""
+        return [str(message) for message in self.messages]
+
+    def samples_frame(self) -> "DataFrame":
+        """The Labels sheet: a row for each sample, by its ID."""
+        return _frame(self._samples)
+
+    def summary_frame(self) -> "DataFrame":
+        """The Summary sheet: a row for each cluster and the noise, by label."""
+        return _frame(self._summary)
+
+
+def _frame(table: Table) -> "DataFrame":
+    from pandas import DataFrame
+
+    columns = {column.name: column.values for column in table.columns}
+    return DataFrame(columns).set_index(table.columns[0].name)
+
+
+def check_writing(settings: Settings) -> None:
+    """Refuses, before any work is done, what would keep the folder from being written."""
+    check_inputs(settings.writing)
+    check_wording(settings)
+    check_parent(settings.writing.out)
+
+
+def begin_figures(unfinished: Analysis, settings: Settings, figures: FigureWorker) -> None:
+    """Starts on the figures that an analysis can give so far. One that changes is drawn again."""
+    settings = replace(settings, method=unfinished.method)
+    with without_notices():
+        named = revise(unfinished, settings, None).settings
+        for figure in Chapter.of(unfinished, named).figures.values():
+            figures.begin(figure.spec)
+
+
+def write_folder(
+    analysis: Analysis, settings: Settings, earlier: Earlier | None, figures: FigureWorker
+) -> Result:
+    """Writes the result folder: whole, or not at all."""
+    dataset = analysis.dataset
+    settings = replace(settings, method=analysis.method)  # the one that `--method auto` picked
+    revision = revise(analysis, settings, earlier)
+
+    title, script = presentation(settings).file_names(settings)
+    with new_folder(settings.writing.out, title, settings.method.name) as folder:
+        stored = _store_input(folder.path, dataset, settings, earlier)
+        shown = replace(analysis, dataset=replace(dataset, raw=stored.dataset.raw))
+        chapter = Chapter.of(shown, revision.settings, revision.snapshot.numbers)
+        manifest, retry = _fill(folder, chapter, revision, stored, figures, script)
+        stop_if_cancelled()
+    messages = summary_messages(chapter, folder.finished, manifest["files"])
+    if revision.note:
+        messages = [*comparison_messages(revision.note.comparison, short=True), *messages]
+    if retry:
+        messages += retry.messages(folder.finished)
+    c, method = chapter.context, chapter.method
+    samples, summary = labels_sheet(c, method), summary_sheet(c, method)
+    return Result(folder.finished, manifest, dataset.ids, c.labels, messages, samples, summary)
+
+
+def _store_input(
+    root: Path, dataset: Dataset, settings: Settings, earlier: Earlier | None
+) -> StoredInput:
+    reading, trimming = settings.reading, None
+    if earlier and earlier.gave_the_data:
+        reading, trimming = earlier.result.reading(settings), earlier.result.trimming
+    lang, keep = settings.writing.lang, settings.writing.keep_input
+    return store_input(root, dataset, reading, lang, keep_whole=keep, earlier=trimming)
+
+
+def _fill(
+    folder: Folder,
+    chapter: Chapter,
+    revision: Revision,
+    stored: StoredInput,
+    figures: FigureWorker,
+    script: str,
+) -> tuple[dict[str, Any], Retry | None]:
+    """Writes every file of the folder. Returns its manifest, and any command worth trying next."""
+    c, root, note = chapter.context, folder.path, revision.note
+    settings, writing = c.settings, c.settings.writing
+    charts = {name: folder.figure(name) for name in chapter.figures}
+    (root / folder.plots).mkdir()
+    specs = {root / charts[name]: figure.spec for name, figure in chapter.figures.items()}
+    begun = {path: figures.begin(spec) for path, spec in specs.items()}
+
+    words = c.phrases.group("layout")
+    write_project(root, chapter.markdown(charts), writing, words, title=chapter.title)
+    documents = {"report": writing}
+    if note:
+        documents["changes"] = replace(writing, chapter=None, analysis_id=None)
+        body = note.markdown()
+        write_project(root, body, documents["changes"], words, title=note.title, name="changes")
+
+    def draw_all() -> None:
+        save_figures(begun)
+        figures.close()  # leaves its memory to the engines
+
+    def render_all() -> dict[str, str]:
+        with beside(draw_all) as drawing:
+            return render(root, documents, await_pictures=lambda: outcome_of(drawing))
+
+    # The figures and documents are other processes' work, so they go on beside the workbooks.
+    with beside(render_all) as rendered:
+        write_workbook(root / folder.workbook, result_sheets(c, chapter.method, charts))
+        if c.full:
+            write_workbook(root / folder.diagnostics, diagnostic_sheets(c, chapter.parts))
+        if c.dataset.are_coordinates:
+            write_gis(root, c.analysis, c.numbers, writing.cluster_names)
+        write_bundle(
+            root,
+            replace(c.analysis, dataset=stored.dataset),
+            settings.reading,
+            settings.examining.seed,
+            script_name=script,
+            workbook_name=folder.workbook,
+        )
+        retry = try_again(c.analysis, settings.examining.seed)
+    engine_versions = rendered.result()
+    _store_settings(root, settings)
+    manifest = write_manifest(
+        root,
+        settings=stored_form(settings),
+        metrics=c.metrics,
+        input_file=stored.path,
+        workbook=folder.workbook,
+        engine_versions=engine_versions,
+        parameters=revision.snapshot.parameters,
+        verdict=revision.snapshot.verdict,
+        cluster_numbers=revision.snapshot.numbers.tolist(),
+        row_numbers=revision.snapshot.numbered_in is not None,
+        original=revision.original,
+        encoding=stored.dataset.source.encoding,
+        trimming=stored.trimming and asdict(stored.trimming),
+    )
+    return manifest, retry
+
+
+def _store_settings(root: Path, settings: Settings) -> None:
+    write_config(root, settings)
+    for name, relative in STORED_PATHS.items():
+        source = getattr(settings.writing, name)
+        if source is None:
+            continue
+        (root / relative).parent.mkdir(exist_ok=True)
+        if source.is_dir():
+            copy_wording(source, root / relative)
+        else:
+            shutil.copyfile(source, root / relative)
