@@ -134,6 +134,9 @@ def _pandoc(
         command.append(f"--template={PAGE_TEMPLATES[extension]}")
     if extension != "pdf":
         command.append(f"--output={name}.{extension}")
+    if await_pictures and extension != "docx":
+        # Word's file takes longest. Starting the others early too would only slow the drawing.
+        await_pictures()
     versions, source = run_engine("pandoc", command, folder, await_pictures)
     if extension != "pdf":
         return versions
