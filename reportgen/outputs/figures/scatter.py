@@ -80,7 +80,12 @@ def draw_scatter_row(spec: ScatterRow) -> Figure:
         looks = _matching_looks(labelling.labels, reported)
         _draw_points(plot, points, labelling.labels, looks, size)
         lines = [wrap(line, width, 2) for line in labelling.title.split("\n")]
-        plot.set_title("\n".join(lines), size=SMALL, pad=4)
+        # Finding places for titles is slow. Only the first plot has numbers that they must avoid.
+        plot.set_title("\n".join(lines), size=SMALL, pad=4, y=None if plot is plots[0] else 1)
+        plot.xaxis.set_label_coords(0, 0)
+        if plot is not plots[0]:
+            plot.yaxis.set_label_coords(0, 0)
+    plots[0].locator_params("y", nbins=5)
     plots[0].set_ylabel(wrap_title(spec.y_label, height + 2 * SMALL))
     figure.supxlabel(wrap_title(spec.x_label, 0.7 * WIDTH))
     if any(NOISE in labelling.labels for labelling in spec.labellings):
