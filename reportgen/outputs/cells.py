@@ -5,7 +5,6 @@ import re
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 from html import escape
-from itertools import groupby
 from typing import Any
 
 import msgspec
@@ -41,7 +40,7 @@ class CellWriter:
     """
 
     def __init__(self) -> None:
-        self._shared: dict[str, int] = {}
+        self._shared: dict[str, str] = {}  # with each text's `_content`
 
     def shared_texts(self) -> str:
         """The entries of the shared table, once all rows are written."""
@@ -50,22 +49,24 @@ class CellWriter:
     def rows(self, columns: Sequence[Any], formats: Sequence[str], first_row: int) -> str:
         """A run of rows, given as columns. `formats` are keys of STYLES."""
         rows = list(map(str, range(first_row, first_row + len(columns[0]))))
-        names, styles = list(map(letters, range(len(columns)))), [STYLES[each] for each in formats]
-        cells = []
-        for are_numbers, group in groupby(range(len(columns)), lambda at: _is_finite(columns[at])):
-            places = list(group)
-            if are_numbers:  # most of any workbook
-                run = slice(places[0], places[-1] + 1)
-                cells.append(_numbers(columns[run], names[run], rows, styles[run]))
+        # A row is joined from these: texts that all rows share, in turn with lists of one for each.
+        pieces: list[Any] = ['<row r="', rows, '">']
+        for place, (values, name) in enumerate(zip(columns, formats, strict=True)):
+            column, style = letters(place), STYLES[name]
+            if is_numeric(values) and np.isfinite(values).all():  # most of any workbook
+                pieces[-1] += f'<c r="{column}'
+                pieces += [rows, f'" s="{style}"><v>', _digits(values), "</v></c>"]
+            elif set(map(type, values)) == {str} and all(values):  # IDs
+                pieces[-1] += f'<c r="{column}'
+                pieces += [rows, f'" s="{style}" ', list(map(self._content, values)), "</c>"]
             else:
-                cells += [self._column(columns[at], names[at], rows, styles[at]) for at in places]
-        starts, ends = [f'<row r="{row}">' for row in rows], ["</row>"] * len(rows)
-        return "".join(map("".join, zip(starts, *cells, ends, strict=True)))
-
-    def _column(self, values: Any, column: str, rows: Sequence[str], style: str) -> list[str]:
-        if is_numeric(values):
-            values = values.tolist()
-        return [self._cell(v, column + row, style) for row, v in zip(rows, values, strict=True)]
+                pairs = zip(rows, values.tolist() if is_numeric(values) else values, strict=True)
+                pieces += [[self._cell(value, column + row, style) for row, value in pairs], ""]
+        pieces[-1] += "</row>"
+        joined = pieces * len(rows)
+        for place in range(1, len(pieces), 2):
+            joined[place :: len(pieces)] = pieces[place]
+        return "".join(joined)
 
     def _cell(self, value: Any, place: str, style: str) -> str:
         if isinstance(value, str):
@@ -85,10 +86,15 @@ class CellWriter:
     def _text(self, text: str, place: str, style: str) -> str:
         if not text:
             return ""
-        if text in self._shared or len(self._shared) < SHARED_TEXTS:
-            number = self._shared.setdefault(text, len(self._shared))
-            return f'<c r="{place}" s="{style}" t="s"><v>{number}</v></c>'
-        return f'<c r="{place}" s="{style}" t="inlineStr"><is>{_text_element(text)}</is></c>'
+        return f'<c r="{place}" s="{style}" {self._content(text)}</c>'
+
+    def _content(self, text: str) -> str:
+        """The type and the value of a cell that holds the text."""
+        if text not in self._shared:
+            if len(self._shared) >= SHARED_TEXTS:
+                return f't="inlineStr"><is>{_text_element(text)}</is>'
+            self._shared[text] = f't="s"><v>{len(self._shared)}</v>'
+        return self._shared[text]
 
     def _date(self, value: date, place: str, text_style: str) -> str:
         moment = datetime.combine(value, value.time() if isinstance(value, datetime) else time.min)
@@ -98,23 +104,10 @@ class CellWriter:
         return self._cell((moment - DAY_ZERO) / timedelta(days=1), place, style)
 
 
-def _is_finite(values: Any) -> bool:
-    return is_numeric(values) and bool(np.isfinite(values).all())
-
-
-def _numbers(
-    columns: Sequence[Any], names: Sequence[str], rows: Sequence[str], styles: Sequence[str]
-) -> list[str]:
-    """Each row's cells. A JSON encoder writes the digits ten times as fast as Python does."""
-    lists = [(each.astype(int) if each.dtype == bool else each).tolist() for each in columns]
-    lines = msgspec.json.encode(list(zip(*lists, strict=True)))[2:-2].decode().split("],[")
-    # The markup takes the place of the commas, and the row's number that of #.
-    first, *others = (f'<c r="{n}#" s="{s}"><v>' for n, s in zip(names, styles, strict=True))
-    between = tuple(f"</v></c>{start}" for start in others)
-    return [
-        f"{first}{line.replace(',', '%s') % between}</v></c>".replace("#", row)
-        for line, row in zip(lines, rows, strict=True)
-    ]
+def _digits(values: Any) -> list[str]:
+    """Each number in full. A JSON encoder is ten times as fast at this as Python's `repr`."""
+    numbers = values.astype(int) if values.dtype == bool else values
+    return msgspec.json.encode(numbers.tolist())[1:-1].decode().split(",")
 
 
 def _text_element(text: str) -> str:
