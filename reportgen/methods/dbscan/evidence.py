@@ -13,7 +13,8 @@ from reportgen.results import Clustering, Floats, Ints, Resampler, Score, Silhou
 
 # Resamples, by the most entries that the table of neighbours may have.
 RESAMPLES = ((1_000_000, 100), (5_000_000, 50), (np.inf, 20))
-THREADED_ENTRIES = 200_000  # with fewer, threads mostly wait for each other
+# With fewer entries than these, threads mostly wait for each other.
+THREADED_ENTRIES, THREADED_RESAMPLE_ENTRIES = 200_000, 500_000
 SIDE_BY_SIDE_ENTRIES = 10_000_000  # with more, two diagnostics at once take too much memory
 
 
@@ -56,7 +57,8 @@ def resampler(space: Space, clustering: Clustering[DbscanFit], seed: int) -> Res
 
     entries = max(table.neighbours.size, len(survey.rows))
     resamples = next(count for most, count in RESAMPLES if entries <= most)
-    return Resampler(survey.rows, resamples, recluster, suits_threads=entries > THREADED_ENTRIES)
+    suits_threads = entries > THREADED_RESAMPLE_ENTRIES
+    return Resampler(survey.rows, resamples, recluster, suits_threads=suits_threads)
 
 
 def _workspace(space: Space, clustering: Clustering[DbscanFit], seed: int) -> Workspace:

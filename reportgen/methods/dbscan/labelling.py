@@ -17,6 +17,7 @@ from reportgen.methods.dbscan.table import NeighbourTable
 from reportgen.results import NOISE, Flags, Ints
 
 FIRST_RANKS = 5  # the nearest few neighbours make nearly all the joins
+LARGE_SHARE = 0.05  # of the core sites
 
 
 class Labeller:
@@ -85,15 +86,25 @@ class Labeller:
         count = len(cores)
         parts: NDArray[Any] = np.full(len(core) + 1, NOISE, np.int32)
         parts[cores] = np.arange(count)
-        for near in (self._near[:FIRST_RANKS], self._near[FIRST_RANKS:]):
+
+        def join_listed(near: Ints, sites: Ints | slice) -> int:
             left, right = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
+            own = parts[:-1][sites]
             for ranks in blocks(*near.shape):
                 theirs = parts.take(near[ranks])
-                links = np.flatnonzero((theirs != parts[:-1]) & (theirs != NOISE) & core)
-                left.append(parts.take(links % len(core)))
+                links = np.flatnonzero((theirs != own) & (theirs != NOISE) & (own != NOISE))
+                left.append(own.take(links % len(own)))
                 right.append(theirs.take(links))
             renumbered = joined(count, np.concatenate(left), np.concatenate(right))
-            parts[cores], count = renumbered[parts[cores]], int(renumbered.max()) + 1
+            parts[cores] = renumbered[parts[cores]]
+            return int(renumbered.max()) + 1
+
+        count = join_listed(self._near[:FIRST_RANKS], slice(None))
+        # What a crowded site lists is also found from the other end, or by the search below.
+        # That is slow for many parts, so only the few large ones leave their lists unread.
+        is_large = np.bincount(parts[cores]) >= LARGE_SHARE * len(cores)
+        rest = cores[~(self._crowded[cores] & is_large[parts[cores]])]
+        count = join_listed(self._near[FIRST_RANKS:].take(rest, axis=1), rest)
 
         crowded = np.flatnonzero(core & self._crowded)
         if count > 1 and len(crowded):
