@@ -15,6 +15,10 @@ THREADS = min(os.cpu_count() or 1, 8)
 
 RELATIVE_WIDENING = 1e-9
 MOST_WIDENING = 0.01  # one huge value must not change what a distance means for the others
+# A Euclidean distance from dot products keeps about 12 digits while the points lie within this
+# many times that distance of the origin.
+DOT_PRODUCT_RANGE = 100
+MANY_FEATURES = 100  # from here on, dot products are quicker than compiled differences
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
@@ -66,6 +70,21 @@ def pairwise(rows: Floats, columns: Floats, order: float) -> Floats:
     from scipy.spatial.distance import cdist
 
     return cdist(rows, columns, **metric_arguments(order))
+
+
+def squares_by_products(rows: Floats, columns: Floats) -> Floats:
+    """Squared Euclidean distances, to about 12 digits. It is quick where the features are many."""
+    near, far = rows - rows[0], columns - rows[0]
+    lengths = np.einsum("ij,ij->i", near, near)[:, None] + np.einsum("ij,ij->i", far, far)
+    squares = (-2 * near) @ far.T
+    squares += lengths
+    # Between close points the dot products cancel, so differences give those distances.
+    lengths /= DOT_PRODUCT_RANGE**2
+    row, column = np.divmod(np.flatnonzero(squares < lengths), len(columns))
+    for block in blocks(len(row), rows.shape[1]):
+        gaps = rows[row[block]] - columns[column[block]]
+        squares[row[block], column[block]] = np.einsum("ij,ij->i", gaps, gaps)
+    return squares
 
 
 def blocks(count: int, width: int, cells: int = 2**18) -> list[slice]:

@@ -5,19 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.geometry.distance import THREADS, blocks
+from reportgen.geometry.distance import DOT_PRODUCT_RANGE, THREADS, blocks, pairwise
 from reportgen.results import Floats, Ints
 
 TREE_FEATURES = 11  # beyond this, dot products find Euclidean neighbours sooner than a k-d tree
-SCAN_FEATURES = 64  # beyond this, also sooner than the scan, unless a bound lets that skip tiles
+SCAN_FEATURES = 64  # beyond this, also sooner than the scan
+TIGHT = 0.25  # within this share of the usual distance, a tree skips nearly every point
 # A query visits about 2^features leaves, so a tree loses to the scan until it has so many points
 # for each of them.
 TREE_POINTS = 256
 SCAN_WORK = 1e9  # pairs × features above which loading numba for the scan pays
 OTHER_ORDER_COST = 4  # how much slower a tree is where the distance is not Euclidean
-# A Euclidean distance from dot products keeps about 12 digits while the points lie within this
-# many times that distance of the origin.
-DOT_PRODUCT_RANGE = 100
 
 
 class Index:
@@ -41,13 +39,19 @@ class Index:
         cost = 1 if self.order == 2 else OTHER_ORDER_COST
         suits_scan = pairs * features * cost > SCAN_WORK
         suits_scan &= points < cost * TREE_POINTS * 2**features
-        if self.order == 2 and features > SCAN_FEATURES and bound == np.inf:
+        if suits_scan and self.order == 2 and features > SCAN_FEATURES:
+            if self._is_tight(bound, queries):
+                return self._by_tree(queries, count, bound)
             suits_scan = False
         if suits_scan:
             return _nearest_first(*self._scan.nearest(queries, count, self._above(bound)))
         if self.order == 2 and features > TREE_FEATURES and pairs > 100_000:
             return self._by_dot_products(queries, count)
         return self._by_tree(queries, count, bound)
+
+    def _is_tight(self, bound: float, queries: Floats) -> bool:
+        asking, asked = (each[:: 1 + len(each) // 30] for each in (queries, self.points))
+        return bool(bound < TIGHT * np.median(pairwise(asking, asked, self.order)))
 
     def _by_tree(self, queries: Floats, count: int, bound: float) -> tuple[Floats, Ints]:
         distances, positions = self.tree.query(

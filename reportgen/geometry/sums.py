@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reportgen.geometry.distance import as_measured, pairwise
+from reportgen.geometry.distance import MANY_FEATURES, as_measured, pairwise, squares_by_products
 from reportgen.results import Floats, Ints
 
 # Pairs × (features + 4) above which loading numba, and compiling on first use, pays.
@@ -24,19 +24,21 @@ class GroupSums:
         cost = 1 if order in (1, 2, np.inf) else POWER_COST
         if on_ground:
             cost = ARC_COST
-        self.compiled = pairs * (features + 4) * cost > COMPILED_WORK
+        self._by_products = order == 2 and features >= MANY_FEATURES
+        self.compiled = pairs * (features + 4) * cost > COMPILED_WORK and not self._by_products
         if self.compiled:
             self._padding = -features % 4 if order == 2 else 0
             self._columns = np.ascontiguousarray(np.pad(points.T, ((0, self._padding), (0, 0))))
             self._edges = np.union1d(self.starts, np.append(np.arange(0, count, TILE), count))
         # The most rows to pass at once.
-        self.height = max(1, min(256, 2**20 // len(sizes)) if self.compiled else 2**19 // count)
+        cells = 2**21 if self._by_products else 2**19
+        self.height = max(1, min(256, 2**20 // len(sizes)) if self.compiled else cells // count)
 
     def __call__(self, rows: Floats, first: int = 0) -> tuple[Floats, Floats]:
         """Over the points from `first` on: the sums by row and group, and the sums by point."""
         starts = np.append(first, self.starts[self.starts > first])
         if not self.compiled:
-            distances = as_measured(pairwise(rows, self.points[first:], self.order), self.on_ground)
+            distances = self._distances(rows, self.points[first:])
             return np.add.reduceat(distances, starts - first, axis=1), distances.sum(axis=0)
 
         from reportgen.geometry import kernels
@@ -53,3 +55,9 @@ class GroupSums:
         else:
             kernels.minkowski_sums(*arguments, float(self.order))
         return np.add.reduceat(by_tile, np.searchsorted(edges, starts), axis=1), by_point
+
+    def _distances(self, rows: Floats, points: Floats) -> Floats:
+        if self._by_products:
+            squares = squares_by_products(rows, points)
+            return np.sqrt(squares, out=squares)
+        return as_measured(pairwise(rows, points, self.order), self.on_ground)

@@ -7,7 +7,13 @@ counts as noise, and the weights are over all samples.
 
 import numpy as np
 
-from reportgen.geometry.distance import blocks, in_parallel, working_points
+from reportgen.geometry.distance import (
+    MANY_FEATURES,
+    blocks,
+    in_parallel,
+    squares_by_products,
+    working_points,
+)
 from reportgen.messages import Message
 from reportgen.progress import ticker
 from reportgen.results import NOISE, Flags, Floats, Ints, Score, Space
@@ -51,17 +57,19 @@ def dbcv_score(space: Space, labels: Ints) -> Score:
 
 
 def _squared(rows: Floats, columns: Floats) -> Floats:
-    from scipy.spatial.distance import cdist
+    from scipy.spatial.distance import cdist, pdist, squareform
 
+    if len(rows) > 1 and rows.shape[1] >= MANY_FEATURES:
+        return squares_by_products(rows, columns)
+    if rows is columns:
+        return squareform(pdist(rows, "sqeuclidean"))
     return cdist(rows, columns, "sqeuclidean")
 
 
 def _examine_cluster(points: Floats) -> tuple[Floats, Flags, float]:
     """The core distances, the inner nodes of the tree, and its longest inner edge."""
-    from scipy.spatial.distance import pdist, squareform
-
     count, features = points.shape
-    matrix = squareform(pdist(points, "sqeuclidean")) if count <= MATRIX_ROWS else None
+    matrix = _squared(points, points) if count <= MATRIX_ROWS else None
 
     def cores_of(block: slice) -> Floats:
         squared = _squared(points[block], points) if matrix is None else matrix[block]

@@ -4,8 +4,15 @@ import math
 
 import numpy as np
 
-from reportgen.geometry.distance import THREADS, blocks, metric_arguments, pairwise, widened
-from reportgen.geometry.index import DOT_PRODUCT_RANGE, TREE_FEATURES
+from reportgen.geometry.distance import (
+    DOT_PRODUCT_RANGE,
+    THREADS,
+    blocks,
+    metric_arguments,
+    pairwise,
+    widened,
+)
+from reportgen.geometry.index import TREE_FEATURES
 from reportgen.methods.dbscan import Dbscan, hot_radius
 from reportgen.methods.dbscan.eps_choice import FALLBACK_EPS, choose_eps
 from reportgen.methods.dbscan.findings import DbscanFit, EpsChoice
