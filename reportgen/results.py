@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from reportgen.analysis.profiles import Profiles
     from reportgen.analysis.projection import Projection
     from reportgen.analysis.stability import Stability
+    from reportgen.geometry.dispersion import Dispersion
     from reportgen.methods import AnyMethod
 
 Floats = NDArray[np.float64]
@@ -298,14 +299,15 @@ class Silhouette:
 @dataclass(frozen=True)
 class Diagnostics:
     profiles: "Profiles"
-    stability: "Stability | None"  # None without clusters
     projection: "Projection | None"  # None up to two features, and where they are components
     groups: "GroupComparison | None"
     levels: "Levels | None"
     gaps: "Gaps"
     traps: tuple[Finding, ...]
-    evidence: Any  # the method's own type
-    comparison: "MethodComparison | None"  # None for coordinates, and for a tiny table
+    # These come from further fits, and so are None too while an analysis is unfinished.
+    evidence: Any = None  # the method's own type
+    stability: "Stability | None" = None  # None without clusters
+    comparison: "MethodComparison | None" = None  # None for coordinates, and for a tiny table
 
 
 @dataclass(frozen=True)
@@ -315,7 +317,8 @@ class Analysis:
     method: "AnyMethod"  # the one that was fitted, with its parameters as typed
     clustering: Clustering[Any]
     silhouette: Silhouette
-    diagnostics: Diagnostics | None  # None with --brief
+    dispersion: "Dispersion | None"  # None for coordinates
+    diagnostics: Diagnostics | None = None  # None with --brief
     choice: "MethodChoice | None" = None  # with --method auto
     components: "Components | None" = None  # with --pca
     descriptions: tuple["Description", ...] = ()  # of the --describe columns

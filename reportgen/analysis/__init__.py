@@ -17,12 +17,12 @@ from reportgen.analysis.profiles import describe
 from reportgen.analysis.projection import project
 from reportgen.analysis.stability import Stability, bootstrap
 from reportgen.analysis.traps import find_traps
-from reportgen.geometry.dispersion import dispersion
+from reportgen.geometry.dispersion import Dispersion, dispersion
 from reportgen.geometry.silhouette import silhouette
 from reportgen.methods import AnyMethod
 from reportgen.prepare import prepare, prepare_places
 from reportgen.progress import stop_if_cancelled
-from reportgen.results import Analysis, Dataset, Diagnostics, Finding, Score, Space
+from reportgen.results import Analysis, Dataset, Diagnostics, Finding, Ints, Score, Space
 from reportgen.settings import Examining, Preparing
 
 
@@ -35,7 +35,7 @@ def analyse(
 ) -> Analysis:
     """Prepares the features and fits the method; then, unless `brief`, examines the result.
 
-    `on_step` gets the unfinished analysis before the diagnostics, and before their refits.
+    `on_step` gets the unfinished analysis before the method's evidence, and again after it.
     """
     space = space_of(dataset, preparing)
     choice = None
@@ -46,7 +46,8 @@ def analyse(
         clustering = method.fit(space, examining.seed)
     stop_if_cancelled()
     widths = silhouette(space, clustering.labels, examining.seed)
-    analysis = Analysis(dataset, space, method, clustering, widths, diagnostics=None, choice=choice)
+    spread = dispersion_in(space, clustering.labels)
+    analysis = Analysis(dataset, space, method, clustering, widths, spread, choice=choice)
     analysis = replace(
         analysis,
         components=examine_components(analysis),
@@ -56,8 +57,9 @@ def analyse(
     )
     if examining.brief:
         return analysis
-    on_step(analysis)
-    found = _diagnose(analysis, preparing, examining.seed)
+    found = _describe(analysis, preparing)
+    on_step(replace(analysis, diagnostics=found))
+    found = replace(found, evidence=method.examine(space, clustering, widths, examining.seed))
     on_step(replace(analysis, diagnostics=found))
     stability = _stability(analysis, examining.seed)
     comparison = compare_methods(analysis, found.evidence, examining.seed)
@@ -71,14 +73,17 @@ def space_of(dataset: Dataset, preparing: Preparing) -> Space:
     return prepare(dataset.values, dataset.feature_names, preparing)
 
 
+def dispersion_in(space: Space, labels: Ints) -> Dispersion | None:
+    """None for places: it measures from means, which lie beneath the ground."""
+    return None if space.on_ground else dispersion(space.points, labels)
+
+
 def metrics(analysis: Analysis) -> dict[str, Score]:
     """The rows of the Metrics sheet, in order."""
     samples, features = analysis.dataset.values.shape
     evidence = analysis.diagnostics.evidence if analysis.diagnostics else None
-    # These two measure from means, which for places lie beneath the ground.
     calinski_harabasz = davies_bouldin = Score(None, "coordinates")
-    if not analysis.space.on_ground:
-        spread = dispersion(analysis.space.points, analysis.clustering.labels)
+    if spread := analysis.dispersion:
         calinski_harabasz, davies_bouldin = spread.calinski_harabasz, spread.davies_bouldin
     return {
         "n_samples": Score(samples),
@@ -90,11 +95,10 @@ def metrics(analysis: Analysis) -> dict[str, Score]:
     }
 
 
-def _diagnose(analysis: Analysis, preparing: Preparing, seed: int) -> Diagnostics:
-    """All but the stability and the comparison."""
+def _describe(analysis: Analysis, preparing: Preparing) -> Diagnostics:
+    """The diagnostics that need no further fit."""
     dataset, space, clustering = analysis.dataset, analysis.space, analysis.clustering
     labels = clustering.labels
-    evidence = analysis.method.examine(space, clustering, analysis.silhouette, seed)
     unrotated = analysis.components.unrotated if analysis.components else None
     panel, is_scaled = dataset.tracked, preparing.normalization != "none"
     if panel:
@@ -112,14 +116,11 @@ def _diagnose(analysis: Analysis, preparing: Preparing, seed: int) -> Diagnostic
         projection = None if analysis.components else project(space.points)
     return Diagnostics(
         profiles=describe(dataset.values, labels),
-        stability=None,
         projection=projection,
         groups=None if dataset.groups is None else compare_groups(labels, dataset.groups),
         levels=levels,
         gaps=gaps,
         traps=traps,
-        evidence=evidence,
-        comparison=None,
     )
 
 

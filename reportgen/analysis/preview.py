@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from reportgen.analysis import space_of
+from reportgen.analysis import dispersion_in, space_of
 from reportgen.analysis.auto import MethodChoice, choose_method
 from reportgen.errors import Refusal
 from reportgen.geometry.silhouette import silhouettes
@@ -21,8 +21,8 @@ KEPT_LABELS = 200_000  # of all the fits that are remembered, beside the latest
 class Previewer:
     """Gives the labels that `analyse` does, from every row, but keeps what the next fit can reuse.
 
-    Its analyses hold only the clustering and the overall silhouette, which is an estimate where
-    `silhouettes` takes a sample. One thread at a time may call it.
+    Its analyses hold only the clustering and its overall scores. The silhouette is an estimate
+    where `silhouettes` takes a sample. One thread at a time may call it.
     """
 
     def __init__(self, dataset: Dataset, preparing: Preparing, seed: int) -> None:
@@ -70,4 +70,5 @@ class Previewer:
             clustering = method.fit(space, seed)
         self._latest[method.name] = clustering
         (width,) = silhouettes(space, [clustering.labels], seed)
-        return Analysis(self.dataset, space, method, clustering, Silhouette(width), None)
+        spread = dispersion_in(space, clustering.labels)
+        return Analysis(self.dataset, space, method, clustering, Silhouette(width), spread)
