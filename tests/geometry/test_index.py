@@ -43,6 +43,18 @@ def test_neighbours_among_many_features_keep_their_digits(gap):
     np.testing.assert_allclose(distances, np.sort(everything)[:, :4], rtol=1e-12)
 
 
+@pytest.mark.parametrize("bound", [12, 60], ids=["tight", "loose"])
+def test_a_bounded_search_among_very_many_features(monkeypatch, bound):
+    monkeypatch.setattr(index, "SCAN_WORK", 0)
+    rng = np.random.default_rng(0)
+    points = rng.normal(10 * rng.integers(4, size=(900, 1)), 1, (900, 100))
+    expected = cdist(points[600:], points[:600]).min(axis=1)
+    found = Index(points[:600], 2).nearest(points[600:], 1, bound)[0][:, 0]
+    inside = expected <= bound
+    assert inside.any() and (found[~inside] > bound).all()
+    np.testing.assert_allclose(found[inside], expected[inside], rtol=1e-12)
+
+
 @pytest.mark.parametrize("order", ORDERS)
 @pytest.mark.parametrize("distance", [0, 2])
 def test_a_distance_equal_to_the_bound_is_found(route, order, distance):

@@ -81,6 +81,15 @@ def test_a_large_table_gets_the_documented_estimate(monkeypatch):
     assert np.isfinite(result.per_cluster).all()
 
 
+@pytest.mark.parametrize("gap", [0, 1e7], ids=["close", "far apart"])
+def test_widths_among_very_many_features_keep_their_digits(gap):
+    points, labels = mixture(300, 120)
+    points[250:], labels[250:] = points[:50], labels[:50]
+    points += 1e5 + gap * labels[:, None]
+    found = silhouette(plain(points), labels, 0).per_sample[labels >= 0]
+    np.testing.assert_allclose(found, expected_widths(points, labels), rtol=1e-10, atol=1e-12)
+
+
 def test_many_partitions_at_once():
     points, labels = mixture(300, 2)
     rng = np.random.default_rng(1)

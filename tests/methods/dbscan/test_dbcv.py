@@ -54,7 +54,9 @@ def test_by_hand(unit):
 
 @pytest.mark.parametrize("matrix_rows", [0, 1000])
 @pytest.mark.parametrize(("features", "min_samples"), [(2, 1), (2, 4), (3, 2), (5, 3)])
-def test_matches_the_definition(monkeypatch, matrix_rows, features, min_samples):
+@pytest.mark.parametrize("many_features", [1, 100], ids=["by dot products", "by differences"])
+def test_matches_the_definition(monkeypatch, many_features, matrix_rows, features, min_samples):
+    monkeypatch.setattr(module, "MANY_FEATURES", many_features)
     monkeypatch.setattr(module, "MATRIX_ROWS", matrix_rows)
     values = clumps(3, rows=100, features=features)
     values[90:] = values[:10]
