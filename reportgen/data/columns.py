@@ -1,14 +1,13 @@
 """How the user names a column."""
 
 import re
-import unicodedata
 from collections import defaultdict
 
 from reportgen.data.grid import letters
-from reportgen.data.header import tidy_name
 from reportgen.data.table import FoundTable
 from reportgen.errors import closest
 from reportgen.messages import Message, few
+from reportgen.names import folded
 
 SHELL_SYNTAX = re.compile(r'["$`\\!%“”„\x00-\x1f\x7f-\x9f]')  # PowerShell obeys “ ” too
 
@@ -69,8 +68,3 @@ class ColumnFinder:
 def splits(text: str) -> list[tuple[str, str]]:
     """Each way to read the text as NAME=VALUE."""
     return [(text[: sign.start()], text[sign.end() :]) for sign in re.finditer("[=＝]", text)]
-
-
-def folded(text: str) -> str:
-    """The text without what the eye passes over: spaces, and full-width forms of letters."""
-    return unicodedata.normalize("NFKC", tidy_name(text)).replace(" ", "")

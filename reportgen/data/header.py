@@ -7,6 +7,7 @@ from itertools import chain, islice, pairwise
 from reportgen.data.display import shown, shown_cells
 from reportgen.data.grid import UNCALCULATED, Cell, CellGrid
 from reportgen.data.numbers import any_number_in, is_missing
+from reportgen.names import tidy_name
 
 ROWS_EXAMINED = 100
 CELLS_EXAMINED = 20_000
@@ -16,7 +17,6 @@ UNIT_ROW = re.compile(r"\W*(没有|计量|計量)?(单位|單位|units?)\W*", re
 BARE_UNIT = re.compile(r"[(（][^()（）]+[)）]")  # such as (毫米), which names nothing alone
 NO_UNIT = "-–—/"
 DIGITS = re.compile(r"\d+")
-INVISIBLE = re.compile("[\u200b\ufeff]")
 
 
 def is_number(cell: Cell) -> bool:
@@ -251,8 +251,3 @@ def _texts(grid: CellGrid, column: int, rows: range) -> list[str]:
     # A year needs no format, and looking formats up means searching the sheet again.
     plain = [str(int(c)) if type(c) is float and c % 1 == 0 else c for c in cells]
     return [tidy_name(text) for text in shown_cells(grid, column, rows, plain)]
-
-
-def tidy_name(text: str) -> str:
-    """The text on one line, with single spaces and no invisible characters."""
-    return " ".join(INVISIBLE.sub("", text).split())

@@ -20,12 +20,12 @@ from reportgen.data.header import (
     is_name,
     is_number,
     is_year,
-    tidy_name,
 )
 from reportgen.data.limits import MAX_SAMPLES, TOO_MANY_ROWS
 from reportgen.data.numbers import any_number_in
 from reportgen.errors import Refusal
 from reportgen.messages import Message, few
+from reportgen.names import tidy_name
 from reportgen.results import Ints
 
 NOTE_WORD = r"[备備]?[注註]|[说說]明|(数据|资料|數據|資料)?[来來]源|(data )?sources?|notes?"

@@ -23,6 +23,8 @@ SILHOUETTE_TIE = 1e-12
 # silhouette. Counts this close to the best are then told apart by the Calinski–Harabasz index.
 NEAR_TIE = 0.01
 
+BOOTSTRAP_ROWS = 2_000  # each resample is a whole new fit, so a larger table is sampled first
+
 # The labels for a count, or None where the rows cannot be parted into so many clusters.
 Partition = Callable[[int], Ints | None]
 
@@ -94,6 +96,11 @@ def best_of(candidates: Sequence[Candidate]) -> Candidate:
     """The one with the highest silhouette; of equals, the one with the fewest clusters."""
     highest = max(map(_width, candidates))
     return next(each for each in candidates if _width(each) >= highest - SILHOUETTE_TIE)
+
+
+def resamples_for(rows: int) -> int:
+    """How many the stability analysis draws from so many rows."""
+    return 100 if rows <= 1_000 else 50
 
 
 def check_count(clusters: int | Auto, rows: int) -> None:

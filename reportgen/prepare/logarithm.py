@@ -1,6 +1,5 @@
 """`--log`: takes ln(1 + x) of skewed features, so that a few large values decide less."""
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from reportgen.errors import Refusal, closest
 from reportgen.messages import Message
+from reportgen.names import folded
 from reportgen.results import Axis, Floats, Space
 from reportgen.settings import Preparing
 
@@ -91,7 +91,7 @@ def _column_of(asked: str, names: Sequence[str]) -> int:
     """Full-width brackets and spaces are forgiven, as they are in the other options."""
     if asked in names:
         return names.index(asked)
-    folded = ["".join(unicodedata.normalize("NFKC", name).split()) for name in (*names, asked)]
-    if folded.count(folded[-1]) != 2:
+    alike = [column for column, name in enumerate(names) if folded(name) == folded(asked)]
+    if len(alike) != 1:
         raise Refusal(Message("prepare.no_feature", name=asked).then(closest(asked, names)))
-    return folded.index(folded[-1])
+    return alike[0]

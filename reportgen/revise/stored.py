@@ -12,10 +12,10 @@ import numpy as np
 from reportgen.analysis import analyse
 from reportgen.config import CONFIG_NAME, OPTIONS, Settings, read_config, stored_form
 from reportgen.data import read_dataset
-from reportgen.data.columns import folded
 from reportgen.data.trimming import Trimming
 from reportgen.errors import Refusal
 from reportgen.messages import Message
+from reportgen.names import folded
 from reportgen.options import values_of
 from reportgen.outputs.manifest import MANIFEST, sha256
 from reportgen.progress import without_notices

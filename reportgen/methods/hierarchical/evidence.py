@@ -8,7 +8,7 @@ import numpy as np
 from reportgen.geometry.agreement import adjusted_rand
 from reportgen.geometry.partitions import sample_rows
 from reportgen.geometry.silhouette import silhouette as silhouette_of
-from reportgen.methods.counts import CountSearch, search_around
+from reportgen.methods.counts import BOOTSTRAP_ROWS, CountSearch, resamples_for, search_around
 from reportgen.methods.hierarchical import LINKAGES
 from reportgen.methods.hierarchical.cophenetic import cophenetic_correlation
 from reportgen.methods.hierarchical.findings import LinkageTrial, TreeEvidence, TreeFit
@@ -17,8 +17,6 @@ from reportgen.results import NOISE, Clustering, Ints, Resampler, Silhouette, Sp
 
 # The cost of a tree grows with the square of the rows, so larger tables are sampled.
 COMPARISON_ROWS = 5_000
-BOOTSTRAP_ROWS = 2_000
-RESAMPLES, FEWER_RESAMPLES, FEWER_ABOVE_ROWS = 100, 50, 1_000
 
 CHAIN_SHARE = 0.8  # of the rows, in single linkage's largest cluster
 FRAGMENT_SHARE = 0.1  # at most, in each of its others
@@ -75,9 +73,7 @@ def resampler(space: Space, clustering: Clustering[TreeFit], linkage: str, seed:
         labels[drawn] = cut(merges, min(n_clusters, len(distinct)))
         return labels
 
-    return Resampler(
-        rows, RESAMPLES if len(rows) <= FEWER_ABOVE_ROWS else FEWER_RESAMPLES, recluster
-    )
+    return Resampler(rows, resamples_for(len(rows)), recluster)
 
 
 def _has_chained(sizes: Ints, most_even: int) -> bool:

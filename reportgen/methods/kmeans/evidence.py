@@ -3,14 +3,13 @@
 import numpy as np
 
 from reportgen.geometry.partitions import sample_rows
+from reportgen.methods.counts import BOOTSTRAP_ROWS, resamples_for
 from reportgen.methods.kmeans.findings import KMeansEvidence, KMeansFit
 from reportgen.methods.kmeans.fitting import search_counts
 from reportgen.methods.kmeans.lloyd import weighted_labels
 from reportgen.results import NOISE, Clustering, Ints, Resampler, Space
 
-BOOTSTRAP_ROWS = 2_000
 QUICK_ROWS = 100  # up to here, a refit takes about 3 ms
-RESAMPLES, FEWER_RESAMPLES, FEWER_ABOVE_ROWS = 100, 50, 1_000
 
 
 def examine(space: Space, clustering: Clustering[KMeansFit], seed: int) -> KMeansEvidence:
@@ -31,5 +30,4 @@ def resampler(space: Space, clustering: Clustering[KMeansFit], seed: int) -> Res
         labels[drawn] = weighted_labels(space.points[rows[drawn]], draws[drawn], count, seed)
         return labels
 
-    resamples = RESAMPLES if len(rows) <= FEWER_ABOVE_ROWS else FEWER_RESAMPLES
-    return Resampler(rows, resamples, recluster, is_quick=len(rows) <= QUICK_ROWS)
+    return Resampler(rows, resamples_for(len(rows)), recluster, is_quick=len(rows) <= QUICK_ROWS)
