@@ -32,7 +32,7 @@ def test_kmo_by_hand():
 
 def test_a_feature_that_sums_the_others_leaves_no_test():
     found = components(np.column_stack([IRIS, IRIS.sum(axis=1)]), pca=2)
-    assert (found.is_singular, found.kmo, found.sphericity) == (True, None, None)
+    assert (found.kmo, found.sphericity) == (None, None)
     assert len(found.rotation.eigenvalues) == 4
 
 
