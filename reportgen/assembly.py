@@ -75,12 +75,15 @@ def check_writing(settings: Settings) -> None:
     check_parent(settings.writing.out)
 
 
-def begin_figures(unfinished: Analysis, settings: Settings, figures: FigureWorker) -> None:
+def begin_figures(
+    unfinished: Analysis, settings: Settings, earlier: Earlier | None, figures: FigureWorker
+) -> None:
     """Starts on the figures that an analysis can give so far. One that changes is drawn again."""
     settings = replace(settings, method=unfinished.method)
     with without_notices():
-        named = revise(unfinished, settings, None).settings
-        for figure in Chapter.of(unfinished, named).figures.values():
+        revision = revise(unfinished, settings, earlier)
+        chapter = Chapter.of(unfinished, revision.settings, revision.snapshot.numbers)
+        for figure in chapter.figures.values():
             figures.begin(figure.spec)
 
 

@@ -64,8 +64,7 @@ def run(
     def draw_ahead(unfinished: Analysis) -> None:
         from reportgen.assembly import begin_figures
 
-        if earlier is None:  # which would give the clusters other numbers and names
-            begin_figures(unfinished, settings, figures)
+        begin_figures(unfinished, settings, earlier, figures)
 
     with watching(monitor), _ready_to_write(settings) as figures:
         if earlier and earlier.gave_the_data:
