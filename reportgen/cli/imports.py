@@ -14,7 +14,7 @@ from typing import Any
 # scikit-learn loads these wherever it finds them, and works without them.
 HIDDEN = ("pandas", "rich")
 # These are loaded on first use. Beside each are the names that scikit-learn imports from it, which
-# don't count as a use. Any other name does, so a new release can cost time but not break.
+# don't count as a use. Any other name does, so one that a new release imports only costs time.
 DEFERRED = {
     "numpy.f2py": (),
     "numpy.testing": (),
