@@ -76,7 +76,8 @@ def test_a_deferred_library_works_when_it_is_used():
     script = (
         "from reportgen.cli.imports import import_sparingly; import_sparingly()\n"
         "from scipy.stats import chi2, rankdata\n"
-        "from scipy.optimize import brentq\n"
+        "from scipy.optimize._zeros_py import brentq\n"
+        "import scipy.optimize; assert scipy.optimize.brentq is brentq\n"
         "import numpy, scipy.stats\n"
         "numpy.testing.assert_equal(rankdata([5, 1, 3]), [3, 1, 2])\n"
         "print(chi2.mean(4), round(brentq(lambda x: x - 2, 0, 5)), hasattr(scipy.stats, 'nope'))"
