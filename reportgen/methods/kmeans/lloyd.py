@@ -4,6 +4,9 @@ import warnings
 from functools import cache
 from typing import Any
 
+import numpy as np
+
+from reportgen.geometry.distance import pairwise
 from reportgen.geometry.partitions import by_first_row
 from reportgen.results import Floats, Ints
 
@@ -36,8 +39,34 @@ def kmeans_labels(points: Floats, count: int, seed: int) -> Ints | None:
 
 def weighted_labels(points: Floats, weights: Ints, count: int, seed: int) -> Ints:
     """A quicker fit, for a resample in which each point was drawn `weights` times."""
-    model = _fitted(points, weights, n_clusters=count, n_init=FEWEST_STARTS, random_state=seed)
+    starts = iter(first_centres(points, weights, count, FEWEST_STARTS, seed))
+
+    def next_start(centred: Floats, *_: Any, **__: Any) -> Floats:
+        return centred[next(starts)]
+
+    model = _fitted(points, weights, n_clusters=count, init=next_start, n_init=FEWEST_STARTS)
     return by_first_row(model.labels_)
+
+
+def first_centres(points: Floats, weights: Ints, count: int, starts: int, seed: int) -> Ints:
+    """The rows that greedy k-means++ picks, as starts × count.
+
+    It draws all the starts at once. One by one, they would take most of a small table's run.
+    """
+    random, trials = np.random.default_rng(seed), 2 + int(np.log(count))
+    each_start, chosen = np.arange(starts), np.empty((starts, count), np.int64)
+    chosen[:, 0] = random.choice(len(points), starts, p=weights / weights.sum())
+    to_nearest = pairwise(points[chosen[:, 0]], points, 2) ** 2
+    for place in range(1, count):
+        # Rows are tried with chances in proportion to their squared distance from the centres.
+        chances = np.cumsum(weights * to_nearest, axis=1)[:, None, :]
+        drawn = random.random((starts, trials, 1)) * chances[:, :, -1:]
+        tried = np.count_nonzero(chances < drawn, axis=2)
+        to_tried = pairwise(points[tried.ravel()], points, 2).reshape(starts, trials, -1) ** 2
+        outcomes = np.minimum(to_tried, to_nearest[:, None, :])
+        best = (outcomes @ weights).argmin(axis=1)
+        chosen[:, place], to_nearest = tried[each_start, best], outcomes[each_start, best]
+    return chosen
 
 
 def _fitted(points: Floats, weights: Ints | None = None, **parameters: Any) -> Any:

@@ -1,0 +1,32 @@
+"""The starts of a resample's k-means, against scikit-learn's own k-means++."""
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+from sklearn.cluster import kmeans_plusplus
+
+from reportgen.methods.kmeans.lloyd import first_centres, weighted_labels
+
+
+@pytest.mark.parametrize("count", [1, 3, 8])
+def test_starts_are_as_good_as_scikit_learns(count):
+    rng = np.random.default_rng(0)
+    points, weights = rng.lognormal(size=(40, 3)), rng.integers(1, 5, 40)
+
+    def costs(starts):
+        squares = cdist(points, points, "sqeuclidean")
+        return np.array([squares[rows].min(axis=0) @ weights for rows in starts])
+
+    ours = first_centres(points, weights, count, 600, seed=0)
+    theirs = [
+        kmeans_plusplus(points, count, sample_weight=weights, random_state=seed)[1]
+        for seed in range(600)
+    ]
+    assert all(len(set(rows)) == count for rows in ours)
+    error = np.hypot(costs(ours).std(), costs(theirs).std()) / 600**0.5
+    assert abs(costs(ours).mean() - costs(theirs).mean()) < 3 * error
+
+
+def test_fewer_distinct_points_than_clusters():
+    points = np.array([[0.0], [0.0], [5.0], [5.0]])
+    assert weighted_labels(points, np.ones(4, int), 3, seed=0).tolist() == [0, 0, 1, 1]
