@@ -8,12 +8,12 @@ that must stop when this thread fails, through `beside`.
 
 import logging
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from threading import Event
-from typing import Any, ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar
 
 from reportgen.errors import Cancelled
 from reportgen.messages import Message
@@ -95,7 +95,7 @@ def carried(work: Callable[Arguments, Outcome]) -> Callable[Arguments, Outcome]:
 
 @contextmanager
 def beside(work: Callable[[], Outcome]) -> Iterator[Future[Outcome]]:
-    """Does `work` in another thread, and waits for it at the block's end.
+    """Does `work` in another thread, and at the block's end waits for it or raises its failure.
 
     If the block fails or is interrupted, the work is cancelled. The caller's monitor is not.
     """
@@ -107,20 +107,15 @@ def beside(work: Callable[[], Outcome]) -> Iterator[Future[Outcome]]:
             with watching(own):
                 job = pool.submit(carried(work))
             yield job
-            wait_for([job])
+            outcome_of(job)
         finally:
             own.cancel()
 
 
-def wait_for(jobs: Collection[Future[Any]]) -> None:
-    """Returns when all are done. Unlike a plain wait, it heeds `cancel`, and Ctrl-C on Windows."""
-    while wait(jobs, timeout=POLL_SECONDS).not_done:
-        stop_if_cancelled()
-
-
 def outcome_of(job: Future[Outcome]) -> Outcome:
-    """Waits as `wait_for` does, and gives the job's result or raises its failure."""
-    wait_for([job])
+    """Waits for the job's result. Unlike a plain wait, it heeds `cancel`, and Ctrl-C on Windows."""
+    while wait([job], timeout=POLL_SECONDS).not_done:
+        stop_if_cancelled()
     return job.result()
 
 

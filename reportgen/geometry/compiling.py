@@ -11,14 +11,13 @@ if sys.platform == "win32":
 from numba import njit
 
 
-def compiled(function: Callable[..., Any], **options: Any) -> Any:
-    """The function as machine code, which runs without the GIL and is kept for later runs."""
-    try:
-        return njit(cache=True, nogil=True, **options)(function)
-    except RuntimeError:  # no folder that numba may write to
-        return njit(nogil=True, **options)(function)
-
-
 def vectorised(function: Callable[..., Any]) -> Any:
-    """As `compiled`, but free to reorder sums, which vector instructions need."""
-    return compiled(function, fastmath={"reassoc", "contract", "nsz", "nnan"})
+    """The function as machine code, which runs without the GIL and is kept for later runs.
+
+    It is free to reorder sums, which vector instructions need.
+    """
+    options: dict[str, Any] = {"nogil": True, "fastmath": {"reassoc", "contract", "nsz", "nnan"}}
+    try:
+        return njit(cache=True, **options)(function)
+    except RuntimeError:  # no folder that numba may write to
+        return njit(**options)(function)
