@@ -79,7 +79,6 @@ def begin_figures(
     unfinished: Analysis, settings: Settings, earlier: Earlier | None, figures: FigureWorker
 ) -> None:
     """Starts on the figures that an analysis can give so far. One that changes is drawn again."""
-    settings = replace(settings, method=unfinished.method)
     with without_notices():
         revision = revise(unfinished, settings, earlier)
         chapter = Chapter.of(unfinished, revision.settings, revision.snapshot.numbers)
@@ -92,14 +91,14 @@ def write_folder(
 ) -> Result:
     """Writes the result folder: whole, or not at all."""
     dataset = analysis.dataset
-    settings = replace(settings, method=analysis.method)  # the one that `--method auto` picked
     revision = revise(analysis, settings, earlier)
+    settings = revision.settings
 
     title, script = presentation(settings).file_names(settings)
     with new_folder(settings.writing.out, title, settings.method.name) as folder:
         stored = _store_input(folder.path, dataset, settings, earlier)
         shown = replace(analysis, dataset=replace(dataset, raw=stored.dataset.raw))
-        chapter = Chapter.of(shown, revision.settings, revision.snapshot.numbers)
+        chapter = Chapter.of(shown, settings, revision.snapshot.numbers)
         manifest, retry = _fill(folder, chapter, revision, stored, figures, script)
         stop_if_cancelled()
     messages = summary_messages(chapter, folder.finished, manifest["files"])

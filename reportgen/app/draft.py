@@ -11,7 +11,7 @@ from reportgen import pipeline
 from reportgen.analysis.preview import Previewer
 from reportgen.app.jobs import Job, Listener
 from reportgen.assembly import Result
-from reportgen.config import OPTIONS, Settings, flat_values, with_options
+from reportgen.config import Settings, flat_values, with_options
 from reportgen.data import Inspection, inspect_table
 from reportgen.data.files import read_cells
 from reportgen.data.roles import Request
@@ -23,7 +23,7 @@ from reportgen.results import Analysis, Dataset
 from reportgen.revise.diff import Snapshot, compare
 from reportgen.revise.lineage import Earlier, revise
 from reportgen.revise.names import follow_names
-from reportgen.revise.rerun import SCALING, for_new_file, starting_settings
+from reportgen.revise.rerun import for_new_file, made_automatic, rescaled_by, starting_settings
 from reportgen.revise.stored import StoredResult, open_result
 
 
@@ -80,12 +80,11 @@ class Draft:
     def change(self, options: Mapping[str, Any]) -> None:
         """Lays options over the settings. None puts one back to its default."""
         settings = with_options(self.settings, options)
-        old, new = flat_values(self.settings), flat_values(settings)
-        if any(old.get(name) != new.get(name) for name in SCALING):
+        if rescaled_by(settings, self.settings):
             # A distance that suited the old scale would mean something else on the new one.
-            stale = [name for name in settings.method.distances if isinstance(new[name], float)]
-            automatic = {OPTIONS[name].instead_of or name: "auto" for name in stale}
-            settings = with_options(settings, automatic)
+            values = flat_values(settings)
+            stale = [name for name in settings.method.distances if isinstance(values[name], float)]
+            settings = with_options(settings, dict(map(made_automatic, stale)))
         self._adopt(settings)
 
     def undo(self) -> None:
@@ -126,8 +125,7 @@ class Draft:
                 self.earlier = None  # the user has thrown that result away
             previewer = self._previewer_for(self._read(settings).inspection.checked(), settings)
             analysis = previewer.analyse(settings.method)
-            fitted = replace(settings, method=analysis.method)  # the one that `auto` picked
-            snapshot = revise(analysis, fitted, self.earlier).snapshot
+            snapshot = revise(analysis, settings, self.earlier).snapshot
             return Preview(settings, previewer, analysis, snapshot)
 
     def names(self, preview: Preview) -> dict[int, str]:

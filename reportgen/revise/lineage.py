@@ -35,7 +35,7 @@ class Earlier:
 class Revision:
     """A new result, as it is to be written."""
 
-    settings: Settings  # with the analysis ID, and all names under `cluster_names`
+    settings: Settings  # with the method fitted, the ID, and all names under `cluster_names`
     snapshot: Snapshot  # with the final numbers
     note: ChangeNote | None  # for a rerun
     original: str  # the hash of the file that the user gave, in this run or an earlier one
@@ -43,6 +43,7 @@ class Revision:
 
 def revise(analysis: Analysis, settings: Settings, earlier: Earlier | None) -> Revision:
     """Settles the ID, numbers and names of a new result."""
+    settings = replace(settings, method=analysis.method)  # the one that `--method auto` picked
     writing = settings.writing
     original = _original(analysis.dataset, earlier)
     snapshot = _snapshot(analysis, settings, original)

@@ -132,10 +132,20 @@ def inherited_distances(
     }
 
 
+def rescaled_by(settings: Settings, before: Settings) -> list[str]:
+    """The options whose change gives the points another scale."""
+    old, new = flat_values(before), flat_values(settings)
+    return [name for name in SCALING if old.get(name) != new.get(name)]
+
+
+def made_automatic(distance: str) -> Mend:
+    """The option that has such a distance chosen afresh."""
+    return OPTIONS[distance].instead_of or distance, "auto"
+
+
 def check_scaling(settings: Settings, recorded: Settings, distances: Mapping[str, float]) -> None:
     """Refuses to keep a distance where the scaling has changed."""
-    old, new = flat_values(recorded), flat_values(settings)
-    flags = [flag_of(name) for name in SCALING if old.get(name) != new.get(name)]
+    flags = [flag_of(name) for name in rescaled_by(settings, recorded)]
     if flags and distances:
         _refuse_distances([Message("result.rerun.other_scaling", options=flags)], distances)
 
@@ -156,7 +166,7 @@ def _refuse_distances(causes: list[Message], distances: Mapping[str, float]) -> 
     problems = list(causes)
     options: list[Mend] = []
     for name, value in distances.items():
-        mend = (OPTIONS[name].instead_of or name, "auto")
+        mend = made_automatic(name)
         problems.append(
             Message("result.rerun.stale_distance", option=flag_of(name), value=value, mend=[mend])
         )

@@ -15,6 +15,7 @@ from reportgen.config import OPTIONS
 from reportgen.errors import PROBLEMS_LISTED, Cancelled, ReportgenError
 from reportgen.messages import Mend, Message, Typed
 from reportgen.messages.catalogue import entries, sentence
+from reportgen.options import flag_of
 
 Offer = tuple[Mend, ...]  # the options behind one button
 
@@ -105,7 +106,7 @@ def option_name(name: str, lang: str) -> str:
     """What the page calls an option; its flag where the page has no control for it."""
     if _is_worded(f"option.{name}"):
         return Message(f"app.option.{name}").text(lang)
-    return "--" + name.replace("_", "-")
+    return flag_of(name)
 
 
 def choice_name(name: str, value: str, lang: str) -> str:
