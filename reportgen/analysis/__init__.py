@@ -35,7 +35,7 @@ def analyse(
 ) -> Analysis:
     """Prepares the features and fits the method; then, unless `brief`, examines the result.
 
-    `on_step` gets the unfinished analysis before the method's evidence, and again after it.
+    `on_step` gets the unfinished analysis after each step that gives figures.
     """
     space = space_of(dataset, preparing)
     choice = None
@@ -61,9 +61,10 @@ def analyse(
     on_step(replace(analysis, diagnostics=found))
     found = replace(found, evidence=method.examine(space, clustering, widths, examining.seed))
     on_step(replace(analysis, diagnostics=found))
+    found = replace(found, comparison=compare_methods(analysis, found.evidence, examining.seed))
+    on_step(replace(analysis, diagnostics=found))
     stability = _stability(analysis, examining.seed)
-    comparison = compare_methods(analysis, found.evidence, examining.seed)
-    return replace(analysis, diagnostics=replace(found, stability=stability, comparison=comparison))
+    return replace(analysis, diagnostics=replace(found, stability=stability))
 
 
 def space_of(dataset: Dataset, preparing: Preparing) -> Space:

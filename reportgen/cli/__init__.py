@@ -186,8 +186,8 @@ def launch() -> None:
     # and over and again at exit, would take a tenth of a small run.
     gc.set_threshold(100_000)
     import_sparingly()
-    # OpenBLAS's idle threads would spin for 2²⁸ cycles, on the core that the figures need.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
+    # The work is shared among our own threads already, and OpenBLAS's would only hold them up.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         main(prog_name="reportgen", windows_expand_args=False)
     finally:

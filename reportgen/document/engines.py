@@ -119,7 +119,7 @@ def _pandoc(
         bundled_pandoc(),
         *_HEAP,
         f"{name}.qmd",
-        "--from=markdown-smart",
+        "--from=markdown-smart-raw_tex",
         f"--to={WRITERS[extension]}",
         f"--lua-filter={FILTER}",
         f"--metadata=reportgen-layout:{own}/layout.json",

@@ -73,18 +73,26 @@ def pairwise(rows: Floats, columns: Floats, order: float) -> Floats:
 
 
 def squares_by_products(rows: Floats, columns: Floats) -> Floats:
-    """Squared Euclidean distances, to about 12 digits. It is quick where the features are many."""
-    near, far = rows - rows[0], columns - rows[0]
-    lengths = np.einsum("ij,ij->i", near, near)[:, None] + np.einsum("ij,ij->i", far, far)
-    squares = (-2 * near) @ far.T
-    squares += lengths
-    # Between close points the dot products cancel, so differences give those distances.
-    lengths /= DOT_PRODUCT_RANGE**2
-    row, column = np.divmod(np.flatnonzero(squares < lengths), len(columns))
+    """Squared Euclidean distances, to about 12 digits, from one matrix product."""
+    near, far = _with_lengths(rows, rows[0]), _with_lengths(columns, rows[0])
+    lengths = near[:, -2:-1]
+    # |x − y|² is the dot product of (−2x, 1, |x|²) with (y, |y|², 1).
+    squares = np.hstack([-2 * near[:, :-2], near[:, -1:], lengths]) @ far.T
+    # Between close points the terms cancel, so differences give those distances.
+    is_close = squares < 2 * lengths / DOT_PRODUCT_RANGE**2
+    row, column = np.divmod(np.flatnonzero(is_close), len(columns))
     for block in blocks(len(row), rows.shape[1]):
         gaps = rows[row[block]] - columns[column[block]]
         squares[row[block], column[block]] = np.einsum("ij,ij->i", gaps, gaps)
     return squares
+
+
+def _with_lengths(points: Floats, origin: Floats) -> Floats:
+    """Each point as seen from the origin, then its squared length, then 1."""
+    extended = np.ones((len(points), points.shape[1] + 2))
+    moved = np.subtract(points, origin, out=extended[:, :-2])
+    extended[:, -2] = np.einsum("ij,ij->i", moved, moved)
+    return extended
 
 
 def blocks(count: int, width: int, cells: int = 2**18) -> list[slice]:

@@ -9,6 +9,8 @@ from reportgen.results import Floats, Ints
 COMPILED_WORK = 3e9
 POWER_COST = 10  # how much slower SciPy is where it raises each difference to a power
 ARC_COST = 3  # likewise where each chord becomes an arc
+# From these on, dot products are quicker than SciPy's differences.
+PRODUCT_FEATURES, PRODUCT_PAIRS = 6, 1e6
 TILE = 512  # points whose coordinates stay in the processor's fastest cache
 
 
@@ -24,14 +26,15 @@ class GroupSums:
         cost = 1 if order in (1, 2, np.inf) else POWER_COST
         if on_ground:
             cost = ARC_COST
-        self._by_products = order == 2 and features >= MANY_FEATURES
-        self.compiled = pairs * (features + 4) * cost > COMPILED_WORK and not self._by_products
+        is_wide = order == 2 and features >= MANY_FEATURES
+        self.compiled = pairs * (features + 4) * cost > COMPILED_WORK and not is_wide
+        self._by_products = order == 2 and features >= PRODUCT_FEATURES and pairs > PRODUCT_PAIRS
         if self.compiled:
             self._padding = -features % 4 if order == 2 else 0
             self._columns = np.ascontiguousarray(np.pad(points.T, ((0, self._padding), (0, 0))))
             self._edges = np.union1d(self.starts, np.append(np.arange(0, count, TILE), count))
         # The most rows to pass at once.
-        cells = 2**21 if self._by_products else 2**19
+        cells = 2**21 if is_wide else 2**19
         self.height = max(1, min(256, 2**20 // len(sizes)) if self.compiled else cells // count)
 
     def __call__(self, rows: Floats, first: int = 0) -> tuple[Floats, Floats]:

@@ -1,6 +1,6 @@
 # What every reportgen document asks of Quarto. The filters number and lay out the text,
 # so Quarto's own theme, cross-references and table handling are switched off.
-from: markdown-smart
+from: markdown-smart-raw_tex
 engine: markdown
 execute:
   enabled: false

@@ -111,15 +111,19 @@ def arrange(figure: Figure) -> None:
     engine.execute(figure)
 
 
-def fit(figure: Figure, height: float) -> None:
-    """Gives the figure its final layout, with plots `height` high if a page has room for that."""
+def fit(figure: Figure, height: float, shape: float | None = None) -> None:
+    """Gives the figure its final layout, with plots `height` high if a page has room for that.
+
+    With a `shape`, their width over their height, the height gives way a little to keep it.
+    """
     _space_ticks(figure)
     arrange(figure)
     if _space_ticks(figure):
         arrange(figure)
     figure.set_layout_engine("none")
+    plot_width, plot_height = size_of(figure.axes[0])
     before = figure.get_figheight() * 72
-    after = min(before - size_of(figure.axes[0])[1] + height, MOST_HEIGHT)
+    after = min(before - plot_height + (plot_width / shape if shape else height), MOST_HEIGHT)
     figure.set_figheight(after / 72)
     # The margins keep their size in points, which saves running the slow engine again.
     scale = before / after

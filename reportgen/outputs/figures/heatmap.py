@@ -52,9 +52,12 @@ def draw_heatmap(spec: Heatmap) -> Figure:
     _shade(figure, cells, spec, height)
     plot.set_xlabel(wrap_title(spec.x_label, grid_width))
     plot.set_ylabel(wrap_title(spec.y_label, height))
-    figure.set_figheight((height + 2 * CM) / 72)  # the colour scale's width follows the height
-    canvas.arrange(figure)
-    name_columns(plot, spec.column_names)
+    plot_width = grid_width - CM  # at the least; only long names need the slow, exact measure
+    if columns * (widest(spec.column_names) + SPACE) > plot_width:
+        figure.set_figheight((height + 2 * CM) / 72)  # the colour scale's width follows the height
+        canvas.arrange(figure)
+        plot_width = canvas.size_of(plot)[0]
+    name_columns(plot, spec.column_names, plot_width)
     figure.set_figheight((height + 2 * CM + LONGEST_NAME) / 72)
     canvas.fit(figure, height)
 

@@ -28,12 +28,12 @@ def name_rows(plot: Axes, names: Sequence[str], pitch: float, room: float = LONG
     plot.set_yticks(places, texts, size=size, va="center")
 
 
-def name_columns(plot: Axes, names: Sequence[str]) -> None:
+def name_columns(plot: Axes, names: Sequence[str], plot_width: float | None = None) -> None:
     """Sets the names below: level if they fit, else stacked if they are Chinese, else turned.
 
-    The plot must have been laid out, so that its width is known.
+    Without `plot_width`, the plot must have been laid out.
     """
-    pitch = size_of(plot)[0] / len(names)
+    pitch = (plot_width or size_of(plot)[0]) / len(names)
     width = pitch - SPACE
     if all(fits_whole(name, width, MOST_LINES if width > 2 * SMALL else 1) for name in names):
         texts = [wrap_evenly(name, width, MOST_LINES) for name in names]

@@ -27,11 +27,13 @@ from reportgen.results import NOISE, Floats, Ints
 
 PLAIN_WIDTH, PLAIN_HEIGHT, CROWDED_HEIGHT = 11 * CM, 6 * CM, 7.8 * CM
 STRIP_HEIGHT, NAMED_STRIP_HEIGHT = 1.4 * CM, 3.5 * CM
+BESIDE_PLOT = 1.1 * CM  # about what the numbers and the title of the upright axis take
 KEY_SIZE, LEGIBLE_SHAPE = 5.0, 3.0  # sizes of markers
 NAME_SIZE, LONGEST_NAME = 7.0, 2.4 * CM
 # Both axes get one scale, so that a circle looks round, unless that stretches one by more.
 MOST_STRETCH = 1.7
 FEW_NOISE = 300  # so many crosses can lie on top of the clusters without hiding them
+MOST_LAYERS = 30  # in which the clusters take turns
 FEW_CLUSTERS, MANY_CLUSTERS, MOST_NUMBERED = 6, 40, 400
 
 
@@ -52,10 +54,10 @@ def draw_scatter(spec: Scatter) -> Figure:
     plot.set_title(wrap_title(spec.title, 0.7 * width))
     canvas.set_titles(plot, spec.x_label, spec.y_label, height)
     canvas.add_legend(figure, _legend(spec, looks), key_width=1.0, below=bool(spec.title))
-    if not is_strip:
-        canvas.arrange(figure)
-        _equalise_scales(plot, canvas.size_of(plot)[0] / height)
-    canvas.fit(figure, height)
+    shape = None if is_strip else (width - BESIDE_PLOT) / height
+    if shape:
+        _equalise_scales(plot, shape)
+    canvas.fit(figure, height, shape)
 
     callouts = Callouts(plot, points, size)
     if is_named:
@@ -167,7 +169,7 @@ def _draw_points(
     if kinds:
         groups = [(_of_kind(look, k.shape), own & k.members) for look, own in groups for k in kinds]
     # Groups take turns, so that where clusters overlap the last one does not hide the others.
-    turns = max(1, min(len(labels) // 500, 60 // max(len(groups), 1)))
+    turns = max(1, min(len(labels) // 500, MOST_LAYERS // max(len(groups), 1)))
     for look, chosen in groups:
         members = points[chosen]
         for turn in range(min(turns, len(members))):
