@@ -19,7 +19,7 @@ from reportgen.outputs.figures import FigureWorker, save_figures
 from reportgen.outputs.folder import Folder, check_parent, new_folder
 from reportgen.outputs.gis import write_gis
 from reportgen.outputs.inputs import StoredInput, store_input
-from reportgen.outputs.manifest import write_manifest
+from reportgen.outputs.manifest import installed_versions, write_manifest
 from reportgen.outputs.workbook import write_workbook
 from reportgen.progress import beside, outcome_of, stop_if_cancelled, without_notices
 from reportgen.results import Analysis, Dataset, Ints, Table
@@ -169,7 +169,7 @@ def _fill(
             workbook_name=folder.workbook,
         )
         retry = try_again(c.analysis, settings.examining.seed)
-    engine_versions = rendered.result()
+        versions = installed_versions()
     _store_settings(root, settings)
     manifest = write_manifest(
         root,
@@ -177,7 +177,7 @@ def _fill(
         metrics=c.metrics,
         input_file=stored.path,
         workbook=folder.workbook,
-        engine_versions=engine_versions,
+        versions=versions | rendered.result(),
         parameters=revision.snapshot.parameters,
         verdict=revision.snapshot.verdict,
         cluster_numbers=revision.snapshot.numbers.tolist(),

@@ -8,6 +8,7 @@ from reportgen.analysis.comparison import compare_methods
 from reportgen.analysis.components import examine_components
 from reportgen.analysis.descriptors import describe_columns
 from reportgen.analysis.gaps import find_gaps
+from reportgen.analysis.gaps.findings import Gaps
 from reportgen.analysis.gaps.panels import find_gaps_in_panel
 from reportgen.analysis.groups import compare_groups
 from reportgen.analysis.hot_spots import find_hot_spots, gaps_on_ground
@@ -21,7 +22,7 @@ from reportgen.geometry.dispersion import Dispersion, dispersion
 from reportgen.geometry.silhouette import silhouette
 from reportgen.methods import AnyMethod
 from reportgen.prepare import prepare, prepare_places
-from reportgen.progress import stop_if_cancelled
+from reportgen.progress import beside, stop_if_cancelled
 from reportgen.results import Analysis, Dataset, Diagnostics, Finding, Ints, Score, Space
 from reportgen.settings import Examining, Preparing
 
@@ -98,31 +99,35 @@ def metrics(analysis: Analysis) -> dict[str, Score]:
 
 def _describe(analysis: Analysis, preparing: Preparing) -> Diagnostics:
     """The diagnostics that need no further fit."""
-    dataset, space, clustering = analysis.dataset, analysis.space, analysis.clustering
-    labels = clustering.labels
-    unrotated = analysis.components.unrotated if analysis.components else None
-    panel, is_scaled = dataset.tracked, preparing.normalization != "none"
-    if panel:
-        gaps = find_gaps_in_panel(panel, space.points, labels, space.order, unrotated)
-    elif space.on_ground:
-        gaps = gaps_on_ground(space.points, labels)
-    else:
-        gaps = find_gaps(space.points, labels, space.order, unrotated)
-    units = panel.unit_of_row if panel else None
+    dataset, space, labels = analysis.dataset, analysis.space, analysis.clustering.labels
+    units = dataset.tracked.unit_of_row if dataset.tracked else None
+    is_scaled = preparing.normalization != "none"
     projection = levels = None
     traps: tuple[Finding, ...] = ()
-    if not space.on_ground:
-        traps = find_traps(dataset.values, dataset.feature_names, is_scaled, units)
-        levels = find_levels(dataset.values, labels)
-        projection = None if analysis.components else project(space.points)
+    with beside(lambda: _gaps(analysis)) as gaps:
+        profiles = describe(dataset.values, labels)
+        if not space.on_ground:
+            traps = find_traps(dataset.values, dataset.feature_names, is_scaled, units)
+            levels = find_levels(dataset.values, labels)
+            projection = None if analysis.components else project(space.points)
     return Diagnostics(
-        profiles=describe(dataset.values, labels),
+        profiles=profiles,
         projection=projection,
         groups=None if dataset.groups is None else compare_groups(labels, dataset.groups),
         levels=levels,
-        gaps=gaps,
+        gaps=gaps.result(),
         traps=traps,
     )
+
+
+def _gaps(analysis: Analysis) -> Gaps:
+    space, labels, panel = analysis.space, analysis.clustering.labels, analysis.dataset.tracked
+    unrotated = analysis.components.unrotated if analysis.components else None
+    if panel:
+        return find_gaps_in_panel(panel, space.points, labels, space.order, unrotated)
+    if space.on_ground:
+        return gaps_on_ground(space.points, labels)
+    return find_gaps(space.points, labels, space.order, unrotated)
 
 
 def _stability(analysis: Analysis, seed: int) -> Stability | None:

@@ -3,8 +3,11 @@
 import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
+import msgspec
 import numpy as np
 
 from reportgen.data.grid import Cell
@@ -113,13 +116,19 @@ def read_numbers(cells: Sequence[Cell], decimal: str) -> NumberColumn:
 def _plain_numbers(cells: Sequence[Cell], decimal: str) -> Floats | None:
     """The quick way, for a column in which float() alone is right."""
     try:
-        text = "".join(cells)
+        text = ",".join(cells)
     except TypeError:
-        if not set(map(type, cells)) <= {float, int}:
-            return None
-    else:
-        if "_" in text or not text.isascii() or (decimal == "," and "." in text):
-            return None
+        return _finite(cells) if set(map(type, cells)) <= {float, int} else None
+    if "_" in text or not text.isascii() or (decimal == "," and "." in text):
+        return None
+    # Most columns read as a JSON list, five times as fast. A cell with a comma lengthens it.
+    with suppress(msgspec.DecodeError):
+        numbers = msgspec.json.decode(f"[{text}]", type=list[float])
+        return _finite(numbers) if len(numbers) == len(cells) else None
+    return _finite(cells)
+
+
+def _finite(cells: Sequence[Any]) -> Floats | None:
     try:
         values = np.fromiter(map(float, cells), np.float64, len(cells))
     except ValueError:

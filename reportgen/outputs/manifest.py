@@ -25,7 +25,7 @@ def write_manifest(
     metrics: Mapping[str, Score],
     input_file: str,
     workbook: str,
-    engine_versions: Mapping[str, str],
+    versions: Mapping[str, str],
     **others: Any,
 ) -> dict[str, Any]:
     """Writes and returns the manifest, with `others` as further keys.
@@ -47,7 +47,7 @@ def write_manifest(
             if score.sample_size is not None
         },
         **others,
-        "versions": {**installed_versions(), **engine_versions},
+        "versions": dict(versions),
         "files": {name: sha256(files[name]) for name in sorted(files) if name != MANIFEST},
     }
     text = json.dumps(

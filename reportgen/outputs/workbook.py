@@ -37,18 +37,18 @@ def write_workbook(path: Path, tables: Sequence[Table]) -> None:
             yield block
             written += sum(map(len, block))
 
-    sheets = [
-        Worksheet(
+    def worksheet(table: Table) -> Worksheet:
+        samples = [_sample(column) for column in table.columns]
+        return Worksheet(
             name=table.name,
             rows=len(table.columns[0].values),
             headings=_within_limit([column.name for column in table.columns]),
-            formats=[_format(column) for column in table.columns],
-            widths=[_width(column) for column in table.columns],
+            formats=list(map(_format, table.columns, samples)),
+            widths=list(map(_width, table.columns, samples)),
             blocks=blocks(table.columns),
         )
-        for table in tables
-    ]
-    write_package(path, sheets, fixed_time() or datetime.now(UTC))
+
+    write_package(path, list(map(worksheet, tables)), fixed_time() or datetime.now(UTC))
 
 
 def _within_limit(values: Any) -> Any:
@@ -74,11 +74,11 @@ def _sample(column: Column) -> list[Any]:
     return [value for value in chosen if value is not None and value == value]
 
 
-def _format(column: Column) -> str:
+def _format(column: Column, sample: list[Any]) -> str:
     """Numbers line up on the fewest decimals that show them; tiny and huge ones need General."""
     if column.kind != "number":
         return FORMATS.get(column.kind, "General")
-    numbers = np.array([v for v in _sample(column) if not isinstance(v, str)], dtype=float)
+    numbers = np.array([v for v in sample if not isinstance(v, str)], dtype=float)
     sizes = np.abs(numbers[numbers != 0])
     if not sizes.size or np.median(sizes) < 0.01 or sizes.max() >= 1e15:
         return "General"
@@ -88,8 +88,7 @@ def _format(column: Column) -> str:
     return "0." + "0" * next(exact, MAX_DECIMALS)
 
 
-def _width(column: Column) -> float:
-    sample = _sample(column)
+def _width(column: Column, sample: list[Any]) -> float:
     if sample and is_numeric(column.values):
         sample = [min(sample), max(sample)]
     widest = max(map(_shown_width, [column.name, *sample]))

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from reportgen.outputs.manifest import write_manifest
+from reportgen.outputs.manifest import installed_versions, write_manifest
 from reportgen.results import Score
 
 # The test vectors of FIPS 180-2.
@@ -24,7 +24,7 @@ def write(folder):
         },
         input_file="repro_inputs/数据.csv",
         workbook="book.xlsx",
-        engine_versions={"pandoc": "3.9"},
+        versions=installed_versions() | {"pandoc": "3.9"},
     )
 
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reportgen.errors import Refusal
-from reportgen.outputs.manifest import write_manifest
+from reportgen.outputs.manifest import installed_versions, write_manifest
 from reportgen.outputs.workbook import write_workbook
 from reportgen.results import Column, Score, Table
 from reportgen.revise.stored import open_result
@@ -48,7 +48,7 @@ def build(folder):
         metrics={"n_samples": Score(3)},
         input_file="data.csv",
         workbook="book.xlsx",
-        engine_versions={},
+        versions=installed_versions(),
         parameters={"eps": 0.35, "min_samples": 2},
         cluster_numbers=[1],
     )

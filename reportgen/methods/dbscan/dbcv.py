@@ -57,12 +57,10 @@ def dbcv_score(space: Space, labels: Ints) -> Score:
 
 
 def _squared(rows: Floats, columns: Floats) -> Floats:
-    from scipy.spatial.distance import cdist, pdist, squareform
+    from scipy.spatial.distance import cdist
 
     if len(rows) > 1 and rows.shape[1] >= MANY_FEATURES:
         return squares_by_products(rows, columns)
-    if rows is columns:
-        return squareform(pdist(rows, "sqeuclidean"))
     return cdist(rows, columns, "sqeuclidean")
 
 
@@ -88,7 +86,8 @@ def _examine_cluster(points: Floats) -> tuple[Floats, Flags, float]:
 
 def _core_distances(squared: Floats, features: int) -> Floats:
     """(the mean of distance^−features)^(−1/features), relative to the nearest to stay in range."""
-    ratios = np.where(squared > 0, squared, np.inf)
+    ratios = squared.copy()
+    ratios[squared == 0] = np.inf
     nearest = ratios.min(axis=1)
     nearest[np.isinf(nearest)] = 0  # every row of the cluster is the same
     np.divide(nearest[:, None], ratios, out=ratios)

@@ -18,6 +18,7 @@ from reportgen.results import NOISE, Flags, Ints
 
 FIRST_RANKS = 5  # the nearest few neighbours make nearly all the joins
 LARGE_SHARE = 0.05  # of the core sites
+FEW_ENTRIES = 5_000_000
 
 
 class Labeller:
@@ -29,7 +30,9 @@ class Labeller:
         inside = table.distances <= radius
         depth = max(1, np.count_nonzero(inside.any(axis=1)))
         # Neighbours out of reach point to one extra site, which has no weight and no label.
-        self._near = np.where(inside[:depth], table.neighbours[:depth], np.int32(count))
+        # NumPy looks up faster by its own type of index, which takes twice the memory.
+        extra = np.intp(count) if inside.size <= FEW_ENTRIES else np.int32(count)
+        self._near = np.where(inside[:depth], table.neighbours[:depth], extra)
         self._crowded = inside[-1] & (table.width < count)
 
     def core(self, min_samples: int, weights: Ints | None = None) -> Flags:
