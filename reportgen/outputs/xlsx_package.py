@@ -2,10 +2,11 @@
 
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from isal import isal_zlib
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -25,6 +26,7 @@ PARTS = {  # that come before the sheets, with their templates
 }
 CELL_PADDING = 0.7109375  # Excel's, in characters of its default font
 COMPRESSION, RAW_DEFLATE = 1, -15  # a higher level takes far longer, and saves little
+RUN_BYTES = 12_000_000  # with less, the two threads mostly wait for each other
 ZIP64_CELLS = 20_000_000  # a larger sheet may pass the 2 GB of a plain ZIP entry
 
 _templates = Environment(
@@ -56,8 +58,7 @@ def write_package(path: Path, sheets: Sequence[Worksheet], created: datetime) ->
             with package.open(name, "w", force_zip64=is_large) as part:
                 # Four times as fast as zlib. zipfile has no public way to choose the compressor.
                 vars(part)["_compressor"] = isal_zlib.compressobj(COMPRESSION, wbits=RAW_DEFLATE)
-                for piece in _templates.get_template(template).generate(values):
-                    part.write(piece.encode())
+                _write_beside(part, _templates.get_template(template).generate(values))
 
         for name, template in PARTS.items():
             add(name, template, sheets=sheets, created=created, number_formats=NUMBER_FORMATS)
@@ -73,6 +74,21 @@ def write_package(path: Path, sheets: Sequence[Worksheet], created: datetime) ->
                 blocks=_sheet_data(sheet, cells),
             )
         add("xl/sharedStrings.xml", "strings.xml", texts=cells.shared_texts())
+
+
+def _write_beside(part: IO[bytes], pieces: Iterable[str]) -> None:
+    """Another thread compresses each long run of pieces while this one makes the next."""
+    with ThreadPoolExecutor(1) as compressor:
+        run, writing = bytearray(), None
+        for piece in pieces:
+            run += piece.encode()
+            if len(run) >= RUN_BYTES:
+                if writing:
+                    writing.result()
+                run, writing = bytearray(), compressor.submit(part.write, run)
+        if writing:
+            writing.result()
+    part.write(run)
 
 
 def _sheet_data(sheet: Worksheet, cells: CellWriter) -> Iterator[str]:
