@@ -3,13 +3,14 @@
 import numpy as np
 
 from reportgen.geometry.partitions import sample_rows
-from reportgen.methods.counts import BOOTSTRAP_ROWS, resamples_for
+from reportgen.methods.counts import BOOTSTRAP_ROWS, MOST, resamples_for
 from reportgen.methods.kmeans.findings import KMeansEvidence, KMeansFit
 from reportgen.methods.kmeans.fitting import search_counts
-from reportgen.methods.kmeans.lloyd import weighted_labels
+from reportgen.methods.kmeans.refit import weighted_labels
 from reportgen.results import NOISE, Clustering, Ints, Resampler, Space
 
-QUICK_ROWS = 100  # up to here, a refit takes about 3 ms
+QUICK_ROWS = 100  # up to here, a refit takes about a millisecond
+THREADED_ROWS = 1_000  # with fewer, threads mostly wait for each other
 
 
 def examine(space: Space, clustering: Clustering[KMeansFit], seed: int) -> KMeansEvidence:
@@ -30,4 +31,10 @@ def resampler(space: Space, clustering: Clustering[KMeansFit], seed: int) -> Res
         labels[drawn] = weighted_labels(space.points[rows[drawn]], draws[drawn], count, seed)
         return labels
 
-    return Resampler(rows, resamples_for(len(rows)), recluster, is_quick=len(rows) <= QUICK_ROWS)
+    return Resampler(
+        rows,
+        resamples_for(len(rows)),
+        recluster,
+        is_quick=len(rows) <= QUICK_ROWS,
+        suits_threads=len(rows) > THREADED_ROWS and n_clusters <= MOST,  # more take much memory
+    )
