@@ -1,8 +1,10 @@
 """scikit-learn's k-means, made to give the same labels on any number of cores."""
 
 import warnings
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
+
+import numpy as np
 
 from reportgen.geometry.partitions import by_first_row
 from reportgen.results import Floats, Ints
@@ -12,6 +14,7 @@ from reportgen.results import Floats, Ints
 STARTS = ((300, 100), (1_000, 30))
 FEWEST_STARTS = 10
 MOST_ROUNDS = 1_000
+REMEMBERED_CELLS = 30_000
 
 
 def starts_for(rows: int) -> int:
@@ -25,6 +28,19 @@ def kmeans_labels(points: Floats, count: int, seed: int) -> Ints | None:
     A start stops when its centres hardly move. The best then runs on until no label changes, so
     that each centre is its cluster's mean and each sample is nearest to its own centre.
     """
+    if points.size > REMEMBERED_CELLS:
+        return _best_labels(points, count, seed)
+    labels = _remembered(points.tobytes(), len(points), count, seed)
+    return None if labels is None else labels.copy()
+
+
+@lru_cache(maxsize=64)
+def _remembered(cells: bytes, rows: int, count: int, seed: int) -> Ints | None:
+    """The search for a count, the comparison and the advice to try again ask for the same fits."""
+    return _best_labels(np.frombuffer(cells).reshape(rows, -1), count, seed)
+
+
+def _best_labels(points: Floats, count: int, seed: int) -> Ints | None:
     starts = starts_for(len(points))
     rough = _fitted(points, n_clusters=count, n_init=starts, random_state=seed)
     settled = _fitted(
