@@ -252,6 +252,13 @@ def test_a_paragraph_stays_with_its_equation_and_is_not_pulled_apart(tmp_path):
     assert select(lead_in, "w:pPr/w:keepNext") and not select(lead_in, "w:pPr/w:jc")
 
 
+def test_both_halves_of_a_folded_table_align_alike(tmp_path):
+    build(tmp_path, "| ID | n | kind | ID | n |\n|:--|--:|:--|:--|--:|\n| a | 1 | x | b | 2 |\n")
+    cells = select(part(tmp_path), f"{DATA_TABLES}/w:tr[2]/w:tc")
+    first, _, word, twin, _ = (select(cell, "w:p/w:pPr/w:pStyle/@w:val") for cell in cells)
+    assert first == twin != word
+
+
 def test_a_row_with_no_label_stays_with_the_row_above(tmp_path):
     rows = "".join(f"| {n} | mean |\n| | median |\n" for n in range(20))
     build(tmp_path, f"| a | b |\n|:--|:--|\n{rows}")

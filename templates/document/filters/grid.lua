@@ -89,6 +89,11 @@ local function split_number(cell, column)
   end
 end
 
+-- True of the first column, and of its twin where a table is folded into two halves.
+local function opens_part(top, index)
+  return index == 1 or top and top.is_header and top[index] and top[index].text == top[1].text
+end
+
 -- Each column's needs in ems: `natural` wraps nothing, `body` wraps only the header and long text,
 -- `least` wraps all but words, and `broken` also parts a mean from its "± deviation".
 local function read_columns(tbl, rows, slack)
@@ -122,7 +127,7 @@ local function read_columns(tbl, rows, slack)
     end
     column.broken = math.min(column.broken, column.least)
     -- Among columns of numbers, short words are centred as the numbers are.
-    local asked = column.spec == "AlignLeft" and (index == 1 or not has_numbers)
+    local asked = column.spec == "AlignLeft" and (opens_part(rows[1], index) or not has_numbers)
     local long = column.spec ~= "AlignCenter" and not column.whole and column.longest > PHRASE
     column.align = (asked or long) and "left" or "center"
   end
