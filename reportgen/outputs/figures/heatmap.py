@@ -53,7 +53,7 @@ def draw_heatmap(spec: Heatmap) -> Figure:
     plot.set_xlabel(wrap_title(spec.x_label, grid_width))
     plot.set_ylabel(wrap_title(spec.y_label, height))
     plot_width = grid_width - CM  # at the least; only long names need the slow, exact measure
-    if columns * (widest(spec.column_names) + SPACE) > plot_width:
+    if columns * (widest(map(one_line, spec.column_names)) + SPACE) > plot_width:
         figure.set_figheight((height + 2 * CM) / 72)  # the colour scale's width follows the height
         canvas.arrange(figure)
         plot_width = canvas.size_of(plot)[0]
