@@ -66,6 +66,16 @@ def test_matches_scikit_learn(monkeypatch, compiled, order, features):
     assert np.isnan(result.per_sample[labels < 0]).all()
 
 
+@pytest.mark.parametrize("decimals", [0, 8])
+def test_dot_products_keep_the_digits_of_copies_far_from_zero(monkeypatch, decimals):
+    monkeypatch.setattr(sums, "PRODUCT_PAIRS", 0)
+    points, labels = mixture(600, sums.PRODUCT_FEATURES)
+    points = 1e6 + np.tile(points.round(decimals), (2, 1))
+    labels = np.tile(labels, 2)
+    found = silhouette(plain(points), labels, 0).per_sample[labels >= 0]
+    np.testing.assert_allclose(found, expected_widths(points, labels), atol=1e-12)
+
+
 def test_a_large_table_gets_the_documented_estimate(monkeypatch):
     monkeypatch.setattr(module, "EXACT_ROWS", 500)
     monkeypatch.setattr(module, "SAMPLE_ROWS", 200)

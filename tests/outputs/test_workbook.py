@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from openxml_audit import OpenXmlValidator
 from python_calamine import CalamineWorkbook
 
-from reportgen.outputs import workbook
+from reportgen.outputs import workbook, xlsx_package
 from reportgen.outputs.workbook import write_workbook
 from reportgen.results import Column, Table
 
@@ -124,7 +124,9 @@ def test_a_table_without_rows_keeps_its_header(tmp_path):
     assert rows(path) == [["a", "b"]]
 
 
-def test_rows_continue_across_blocks(tmp_path):
+@pytest.mark.parametrize("run_bytes", [100, xlsx_package.RUN_BYTES])
+def test_rows_continue_across_blocks(tmp_path, monkeypatch, run_bytes):
+    monkeypatch.setattr(xlsx_package, "RUN_BYTES", run_bytes)
     count = 2 * workbook.BLOCK_CELLS + 1
     path = written(tmp_path, Column("n", "integer", np.arange(count)))
     assert [n for [n] in rows(path)[1:]] == list(range(count))
@@ -181,15 +183,16 @@ def test_columns_beyond_z(tmp_path):
     assert [sheet[f"{name}2"].value for name in ("Z", "AA", "AAA")] == [25, 26, 702]
 
 
-def test_a_write_that_fails_midway_is_an_oserror(tmp_path):
+@pytest.mark.parametrize("rows", [5_000, 300_000])  # the second, in the compressing thread
+def test_a_write_that_fails_midway_is_an_oserror(tmp_path, rows):
     pytest.importorskip("resource", reason="file size limits need a POSIX system")
-    script = """
+    script = f"""
 import pathlib, resource
 from reportgen.outputs.workbook import write_workbook
 from reportgen.results import Column, Table
 resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, 10_000))
 try:
-    write_workbook(pathlib.Path("a.xlsx"), [Table("a", (Column("n", "integer", range(5000)),))])
+    write_workbook(pathlib.Path("a.xlsx"), [Table("a", (Column("n", "integer", range({rows})),))])
 except OSError:
     print("OSError")
 """
