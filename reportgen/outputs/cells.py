@@ -56,6 +56,12 @@ class CellWriter:
             if is_numeric(values) and np.isfinite(values).all():  # most of any workbook
                 pieces[-1] += f'<c r="{column}'
                 pieces += [rows, f'" s="{style}"><v>', _digits(values), "</v></c>"]
+            elif is_numeric(values) and not np.isinf(values).any():  # JSON has null for NaN
+                cells = [
+                    "" if text == "null" else f'<c r="{column}{row}" s="{style}"><v>{text}</v></c>'
+                    for row, text in zip(rows, _digits(values), strict=True)
+                ]
+                pieces += [cells, ""]
             elif set(map(type, values)) == {str} and all(values):  # IDs
                 pieces[-1] += f'<c r="{column}'
                 pieces += [rows, f'" s="{style}" ', list(map(self._content, values)), "</c>"]
@@ -90,11 +96,11 @@ class CellWriter:
 
     def _content(self, text: str) -> str:
         """The type and the value of a cell that holds the text."""
-        if text not in self._shared:
-            if len(self._shared) >= SHARED_TEXTS:
-                return f't="inlineStr"><is>{_text_element(text)}</is>'
-            self._shared[text] = f't="s"><v>{len(self._shared)}</v>'
-        return self._shared[text]
+        if known := self._shared.get(text):
+            return known
+        if len(self._shared) >= SHARED_TEXTS:
+            return f't="inlineStr"><is>{_text_element(text)}</is>'
+        return self._shared.setdefault(text, f't="s"><v>{len(self._shared)}</v>')
 
     def _date(self, value: date, place: str, text_style: str) -> str:
         moment = datetime.combine(value, value.time() if isinstance(value, datetime) else time.min)

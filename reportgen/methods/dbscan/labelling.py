@@ -18,7 +18,7 @@ from reportgen.results import NOISE, Flags, Ints
 
 FIRST_RANKS = 5  # the nearest few neighbours make nearly all the joins
 LARGE_SHARE = 0.05  # of the core sites
-FEW_ENTRIES = 5_000_000
+FEW_ENTRIES = 1_000_000
 
 
 class Labeller:
