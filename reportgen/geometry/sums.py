@@ -34,7 +34,7 @@ class GroupSums:
             self._columns = np.ascontiguousarray(np.pad(points.T, ((0, self._padding), (0, 0))))
             self._edges = np.union1d(self.starts, np.append(np.arange(0, count, TILE), count))
         # The most rows to pass at once.
-        cells = 2**21 if is_wide else 2**19
+        cells = 2**21 if is_wide else 2**20
         self.height = max(1, min(256, 2**20 // len(sizes)) if self.compiled else cells // count)
 
     def __call__(self, rows: Floats, first: int = 0) -> tuple[Floats, Floats]:

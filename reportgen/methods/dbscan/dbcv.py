@@ -73,7 +73,7 @@ def _examine_cluster(points: Floats) -> tuple[Floats, Flags, float]:
         squared = _squared(points[block], points) if matrix is None else matrix[block]
         return _core_distances(squared, features)
 
-    cores = np.concatenate(list(in_parallel(cores_of, blocks(count, count, 2**17))))
+    cores = np.concatenate(list(in_parallel(cores_of, blocks(count, count, 2**16))))
     parents, weights = _prim(points, cores, matrix)
 
     # Row 0 is the root; every other row has one edge, to its parent.
