@@ -123,6 +123,21 @@ def test_dbscan_then_a_rerun_and_a_refresh(tab, tmp_path):
     expect(tab.locator(".refreshed li").first).to_be_visible()
 
 
+def test_typing_replaces_a_value_that_arrives_after_the_click(tab):
+    drop(tab, BLOBS)
+    go(tab, "method")
+    measure(tab, "n_clusters").to_be_visible()
+    held = []
+    tab.route("**/preview*", lambda route: held.append(route), times=1)
+    with tab.expect_request("**/preview*"):
+        tab.check("#method-dbscan")
+    tab.click("#option-eps")
+    held[0].continue_()
+    expect(tab.locator("#option-eps")).not_to_have_value("")
+    tab.keyboard.type("0.3")
+    expect(tab.locator("#option-eps")).to_have_value("0.3", timeout=1000)
+
+
 def test_hierarchical_from_a_mended_table_whose_names_stay_text(tab, tmp_path):
     lines = IRIS.read_text(encoding="utf-8-sig").splitlines()
     lines[0] = lines[0].replace("品种", MARKUP)

@@ -115,7 +115,12 @@ class Slider {
     this.range.disabled = !scale;
     this.range.setAttribute("aria-valuetext", value ?? "");
     if (document.activeElement === this.range && !isAutomatic) return; // the user may be ahead
-    if (!this.#isTyping) this.box.value = value ?? "";
+    const text = String(value ?? "");
+    if (!this.#isTyping && this.box.value !== text) {
+      this.box.value = text;
+      // Someone is about to type, and means to replace the value, not to add to it.
+      if (document.activeElement === this.box) this.box.select();
+    }
     if (!scale) return;
     this.#scale = scale;
     Object.assign(this.range, { min: scale.least, max: scale.most, value: scale.placeOf(value) });
