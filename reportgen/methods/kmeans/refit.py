@@ -18,9 +18,10 @@ def weighted_labels(points: Floats, weights: Ints, count: int, seed: int) -> Int
     """The best start's labels, where each point was drawn `weights` times."""
     points = points - points.mean(axis=0)  # so that dot products keep their digits
     first = points[first_centres(points, weights, count, FEWEST_STARTS, seed)]
-    costs = _costs(points, settled_centres(points, weights, first))
-    best = (costs.min(axis=2) @ weights).argmin()
-    return by_first_row(costs[best].argmin(axis=1))
+    centres = settled_centres(points, weights, first)
+    labels = _nearest(points, centres)
+    offsets = points - np.take_along_axis(centres, labels[:, :, None], axis=1)
+    return by_first_row(labels[(np.square(offsets).sum(axis=2) @ weights).argmin()])
 
 
 def first_centres(points: Floats, weights: Ints, count: int, starts: int, seed: int) -> Ints:
@@ -49,7 +50,7 @@ def settled_centres(points: Floats, weights: Ints, first: Floats) -> Floats:
     weighted = np.column_stack([points, np.ones(len(points))]) * weights[:, None]
     for _ in range(MOST_ROUNDS):
         old = centres[moving]
-        is_member = _costs(points, old).argmin(axis=2)[:, None] == clusters
+        is_member = _nearest(points, old)[:, None] == clusters
         sums, sizes = np.split(is_member.astype(float) @ weighted, [-1], axis=2)
         centres[moving] = np.divide(sums, sizes, out=old.copy(), where=sizes > 0)
         moving = moving[np.square(centres[moving] - old).sum(axis=(1, 2)) > least_shift]
@@ -58,8 +59,8 @@ def settled_centres(points: Floats, weights: Ints, first: Floats) -> Floats:
     return centres
 
 
-def _costs(points: Floats, centres: Floats) -> Floats:
-    """Starts × points × count: each squared distance, less the point's own squared length."""
+def _nearest(points: Floats, centres: Floats) -> Ints:
+    """Starts × points. A point's own squared length is the same for all centres, so is left out."""
     costs = points @ (-2 * centres).mT
     costs += np.square(centres).sum(axis=2)[:, None]
-    return costs
+    return costs.argmin(axis=2)
