@@ -2,9 +2,9 @@
 
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -13,6 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from reportgen.data.grid import letters
 from reportgen.outputs.cells import NUMBER_FORMATS, STYLES, CellWriter
+from reportgen.progress import beside
 from reportgen.resources import TEMPLATES
 
 PARTS = {  # that come before the sheets, with their templates
@@ -76,19 +77,21 @@ def write_package(path: Path, sheets: Sequence[Worksheet], created: datetime) ->
         add("xl/sharedStrings.xml", "strings.xml", texts=cells.shared_texts())
 
 
-def _write_beside(part: IO[bytes], pieces: Iterable[str]) -> None:
-    """Another thread compresses each long run of pieces while this one makes the next."""
-    with ThreadPoolExecutor(1) as compressor:
-        run, writing = bytearray(), None
-        for piece in pieces:
-            run += piece.encode()
-            if len(run) >= RUN_BYTES:
-                if writing:
-                    writing.result()
-                run, writing = bytearray(), compressor.submit(part.write, run)
-        if writing:
-            writing.result()
-    part.write(run)
+def _write_beside(part: IO[bytes], pieces: Iterator[str]) -> None:
+    """Another thread compresses each run of pieces while this one makes the next."""
+    run = _next_run(pieces)
+    while run:
+        with beside(partial(part.write, run)):
+            run = _next_run(pieces)
+
+
+def _next_run(pieces: Iterator[str]) -> bytearray:
+    run = bytearray()
+    for piece in pieces:
+        run += piece.encode()
+        if len(run) >= RUN_BYTES:
+            break
+    return run
 
 
 def _sheet_data(sheet: Worksheet, cells: CellWriter) -> Iterator[str]:
