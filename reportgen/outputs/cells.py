@@ -66,7 +66,7 @@ class CellWriter:
                 pieces[-1] += f'<c r="{column}'
                 pieces += [rows, f'" s="{style}" ', list(map(self._content, values)), "</c>"]
             else:
-                pairs = zip(rows, values.tolist() if is_numeric(values) else values, strict=True)
+                pairs = zip(rows, values, strict=True)
                 pieces += [[self._cell(value, column + row, style) for row, value in pairs], ""]
         pieces[-1] += "</row>"
         joined = pieces * len(rows)
