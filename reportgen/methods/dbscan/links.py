@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reportgen.geometry.distance import pairwise
+from reportgen.geometry.distance import RELATIVE_WIDENING, pairwise
 from reportgen.geometry.index import Index
 from reportgen.results import NOISE, Flags, Floats, Ints
 
 TRIAL_POINTS = 1_000
 DIRECT_PAIRS = 2**16  # so few that comparing them all beats building a tree
+RUN = 32  # points in a row, which in the order of the sites mostly lie close together
 
 
 def joined(count: int, left: Ints, right: Ints) -> Ints:
@@ -82,12 +83,27 @@ def _close_pairs(
     """A pair for every point, on either side, that has the other side within the radius."""
     targets, queries = sorted((one, other), key=len)
     for _ in range(2):
-        distances, nearest = Index(points[targets], order).nearest(points[queries], 1, radius)
+        index = Index(points[targets], order)
+        if order == 2 and len(queries) > TRIAL_POINTS:
+            queries = queries[_may_reach(index, points[queries], radius)]
+        distances, nearest = index.nearest(points[queries], 1, radius)
         close = distances[:, 0] <= radius
         if not close.any():
             return
         yield np.array([queries[close], targets[nearest[close, 0]]])
         targets, queries = queries[close], targets
+
+
+def _may_reach(index: Index, queries: Floats, radius: float) -> Flags:
+    """Rules out most queries that have no point within the radius, by one search for each run.
+
+    A tree is slow to find that a cluster lies just out of reach. But if a query is within the
+    radius of a point, its run's centre is within that and the query's own distance from it.
+    """
+    run = np.arange(len(queries)) // RUN
+    centres = np.add.reduceat(queries, np.arange(0, len(queries), RUN)) / np.bincount(run)[:, None]
+    reach = (radius + np.linalg.norm(queries - centres[run], axis=1)) * (1 + RELATIVE_WIDENING)
+    return index.nearest(centres, 1, reach.max())[0][run, 0] <= reach
 
 
 def lowest_label_within(

@@ -24,6 +24,24 @@ def test_single_points_join_into_the_components_of_the_full_graph(order):
     assert adjusted_rand(parts, expected) == 1
 
 
+@pytest.mark.parametrize("features", [1, 2, 8])
+@pytest.mark.parametrize("is_sorted", [True, False])
+@pytest.mark.parametrize("offset", [0, 1e6])
+def test_two_large_parts_join_at_the_distance_of_their_closest_pair(features, is_sorted, offset):
+    one, other = offset + np.random.default_rng(features).normal(size=(2, 1500, features))
+    if is_sorted:  # so that a run's points lie close together
+        one, other = one[np.argsort(one[:, 0])], other[np.argsort(other[:, 0])]
+    other[:, 0] += 12
+    gap = cdist(one, other).min()
+    points, parts = np.vstack([one, other]), np.repeat([0, 1], 1500)
+
+    def joined_at(radius):
+        return join_within(points, 2, radius, parts, 2, np.zeros(3000, int)).tolist()
+
+    assert joined_at(gap * (1 + 1e-13)) == [0, 0]
+    assert joined_at(gap * (1 - 1e-13)) == [0, 1]
+
+
 def test_the_lowest_label_within_each_radius():
     rng = np.random.default_rng(0)
     points, queries = rng.uniform(size=(2, 2000, 2))
