@@ -112,7 +112,7 @@ def _prim(points: Floats, cores: Floats, matrix: Floats | None) -> tuple[Ints, F
         reach = _squared(points[row : row + 1], points)[0] if matrix is None else matrix[row]
         np.maximum(reach, floors, out=reach)
         np.maximum(reach, cores[row], out=reach)
-        parents[reach < best] = row
+        np.putmask(parents, reach < best, row)
         np.minimum(best, reach, out=best)
         row = int(best.argmin())
         weights[row] = best[row]
