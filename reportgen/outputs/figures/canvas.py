@@ -6,14 +6,17 @@ A figure starts tall, so that matplotlib's constrained layout has room for any a
 
 import math
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
+from PIL import Image
 
 from reportgen.outputs.figures.lettering import LEADING, NORMAL, SMALL, widest, wrap, wrap_title
 
@@ -56,12 +59,32 @@ STYLE: dict[Any, Any] = {
 Entry = tuple[Artist, str]  # of a legend
 
 
+@cache
+def _page() -> RendererAgg:
+    return RendererAgg(math.ceil(WIDTH / 72 * DPI), math.ceil(MOST_HEIGHT / 72 * DPI), DPI)
+
+
+class _OnOnePage(FigureCanvasAgg):
+    """All figures share a renderer, since matplotlib measures each text anew for each renderer."""
+
+    def get_renderer(self) -> RendererAgg:
+        return _page()
+
+
+def picture_of(figure: Figure) -> Image.Image:
+    """Paints the figure over the bottom left corner of the page, and cuts that out."""
+    figure.draw(_page())
+    width, height = figure.canvas.get_width_height()
+    rows = np.asarray(_page().buffer_rgba())[-height:]
+    return Image.frombytes("RGB", (width, height), rows.data, "raw", "RGBX", rows.strides[0])
+
+
 def new_plots(
     count: int = 1, width: float = WIDTH, rows: int = 1, **sharing: Any
 ) -> tuple[Figure, list[Axes]]:
     """A figure with `count` plots to a row. WIDTH is about that of a thesis's text."""
     figure = Figure((width / 72, MOST_HEIGHT / 72), DPI, layout="constrained")
-    FigureCanvasAgg(figure)
+    _OnOnePage(figure)
     plots = list(figure.subplots(rows, count, squeeze=False, **sharing).flat)
     for plot in plots:
         plot.xaxis.set_major_locator(MaxNLocator(steps=ROUND_STEPS))

@@ -1,7 +1,6 @@
 """Draws a figure in this process. matplotlib's settings are global, so use one thread only."""
 
 import warnings
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import is_dataclass
@@ -10,10 +9,10 @@ from typing import Any
 
 import matplotlib
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+import png
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from PIL import Image
+from PIL.Image import Image
 
 from reportgen.outputs.figures import (
     curves,
@@ -25,9 +24,12 @@ from reportgen.outputs.figures import (
     silhouettes,
     specs,
 )
-from reportgen.outputs.figures.canvas import DPI, STYLE
+from reportgen.outputs.figures.canvas import DPI, STYLE, picture_of
 from reportgen.outputs.figures.fonts import choose_fonts
 from reportgen.outputs.figures.lettering import one_line, width_of
+
+DOTS_PER_METRE = round(DPI / 0.0254)
+QUICK_COMPRESSION = 3  # the highest of zlib's fast levels
 
 DRAWERS: dict[type, Callable[[Any], Figure]] = {
     specs.Scatter: scatter.draw_scatter,
@@ -50,13 +52,24 @@ def draw(spec: specs.FigureSpec, lang: str) -> tuple[bytes, str]:
     with own_style(spec, lang) as lacking:
         figure = DRAWERS[type(spec)](spec)
         # Not `savefig`, which would draw twice and stamp matplotlib's version on the file.
-        canvas = FigureCanvasAgg(figure)
-        canvas.draw()
-    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-    # Run-length coding is the quickest, and flat colour needs no more.
-    image.save(png := BytesIO(), "PNG", dpi=(DPI, DPI), compress_type=zlib.Z_RLE)
+        image = picture_of(figure)
     shown = "".join(text.get_text() for text in figure.findobj(Text)) if lacking else ""
-    return png.getvalue(), "".join(sorted(lacking.intersection(shown)))
+    return _as_png(image), "".join(sorted(lacking.intersection(shown)))
+
+
+def _as_png(image: Image) -> bytes:
+    """Pillow would try four filters on each row, which triples the time. Flat colour needs none."""
+    writer = png.Writer(
+        *image.size,
+        greyscale=False,
+        compression=QUICK_COMPRESSION,
+        x_pixels_per_unit=DOTS_PER_METRE,
+        y_pixels_per_unit=DOTS_PER_METRE,
+        unit_is_meter=True,
+    )
+    rows = np.asarray(image).reshape(image.height, -1)
+    writer.write_packed(file := BytesIO(), (row.data for row in rows))
+    return file.getvalue()
 
 
 def warm_up(lang: str) -> None:

@@ -1,6 +1,7 @@
 """Specs to draw, and ways to read a drawn figure's words and colours."""
 
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 from matplotlib.colors import to_rgb
@@ -8,6 +9,7 @@ from matplotlib.text import Text
 from scipy.cluster.hierarchy import cut_tree, linkage
 
 from reportgen.outputs.figures import specs
+from reportgen.outputs.figures.canvas import picture_of
 from reportgen.outputs.figures.draw import DRAWERS, own_style
 from reportgen.outputs.figures.specs import Clusters, Level, PointKind
 
@@ -114,11 +116,11 @@ class Drawn:
                 paint(context, x, y, line, *font, **options)
                 self.lines.append(line)
 
-            self.lines, renderer.draw_text = [], record
+            self.lines = []
             for text in set(self.figure.findobj(Text)):
                 self._watch(text)
-            self.figure.draw(renderer)
-        self.pixels = np.asarray(renderer.buffer_rgba())[::-1, :, :3]
+            with patch.object(renderer, "draw_text", record):
+                self.pixels = np.asarray(picture_of(self.figure))[::-1]
         self.height, self.width = np.array(self.pixels.shape[:2]) * 72 / 300
         self.words = [text for text, _ in self.texts]
 

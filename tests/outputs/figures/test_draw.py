@@ -201,6 +201,19 @@ def test_the_bytes_depend_on_neither_the_users_settings_nor_the_date(monkeypatch
         assert image.info == {"dpi": pytest.approx((300, 300), abs=0.01)}
 
 
+def test_a_figure_shows_nothing_of_the_one_drawn_before():
+    def after(name, lang):
+        draw(AWKWARD[name], lang)
+        return draw(USUAL["named points"], "zh-CN")
+
+    assert after("200 x 60", "en") == after("named on one axis", "zh-TW")
+
+
+def test_the_file_holds_the_pixels_that_were_drawn():
+    with Image.open(BytesIO(draw(USUAL["heat map"], "zh-CN")[0])) as image:
+        assert np.array_equal(image, Drawn(USUAL["heat map"], "zh-CN").pixels[::-1])
+
+
 def test_a_character_that_no_font_has_is_reported_if_it_is_shown():
     # U+0378 is unassigned.
     assert draw(heatmap(2, 2, "簇\u0378{}"), "en")[1] == "\u0378"
