@@ -64,12 +64,13 @@ def test_help_loads_no_heavy_library():
     assert subprocess.check_output([sys.executable, "-c", script]).split()[-1] == b"set()"
 
 
-def test_a_run_loads_neither_pandas_nor_scipys_statistics(tmp_path):
+def test_a_run_leaves_out_the_libraries_that_it_does_not_use(tmp_path):
     command = [sys.executable, "-X", "importtime", "-m", "reportgen", "run", BLOBS, "--to", "html"]
     command += ["--engine", "pandoc", "--out", tmp_path]
     imports = subprocess.run(command, capture_output=True, check=True).stderr
     assert b"sklearn.cluster" in imports and b"pandas.core" not in imports
     assert b"scipy.stats._stats_py" not in imports
+    assert b"sklearn.linear_model" not in imports
 
 
 def test_a_deferred_library_works_when_it_is_used():

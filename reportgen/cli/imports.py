@@ -25,6 +25,10 @@ DEFERRED = {
     "scipy.optimize._linesearch": ("line_search_wolfe2", "scalar_search_wolfe1"),
     "scipy.spatial.transform": (),
     "scipy.stats": ("chi2", "gmean", "rankdata", "spearmanr"),
+    # These three would bring in most of scikit-learn's other models.
+    "sklearn.cluster._spectral": ("SpectralClustering", "spectral_clustering"),
+    "sklearn.neighbors._nca": ("NeighborhoodComponentsAnalysis",),
+    "sklearn.neighbors._nearest_centroid": ("NearestCentroid",),
 }
 
 
