@@ -27,7 +27,7 @@ from reportgen.settings import Writing
 
 _PICTURES = {".png", ".jpg", ".jpeg", ".gif", ".svg"}
 # A small nursery, and no full garbage collection in a usual chapter: a tenth less time.
-_HEAP = ("+RTS", "-H1m", "-A8m", "-O64m", "-RTS")
+_HEAP = ("+RTS", "-H1m", "-A16m", "-O64m", "-RTS")
 
 
 def render(

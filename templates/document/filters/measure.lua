@@ -48,8 +48,13 @@ local function script_of(code)
   return code < 0x80 and string.char(code):find("%w") and "Latin" or nil
 end
 
+local totals, longests = {}, {} -- by text; a table's numbers are measured again and again
+
 -- Returns the width of the text on one line, and of its longest piece that cannot be broken.
 function M.width(text)
+  if totals[text] then
+    return totals[text], longests[text]
+  end
   local total, piece, longest, last_script = 0, 0, 0, nil
   for _, code in utf8.codes(text) do
     local wide = M.is_wide(code)
@@ -62,6 +67,7 @@ function M.width(text)
     piece = (wide or code == 32) and 0 or piece + width
     longest = math.max(longest, piece, width)
   end
+  totals[text], longests[text] = total, longest
   return total, longest
 end
 
