@@ -24,7 +24,7 @@ def used_modules():
                 found.update(alias.name for alias in node.names)
             elif isinstance(node, ast.ImportFrom):
                 found.add(node.module)
-    for file in (ROOT / "templates" / "repro").glob("*.jinja"):
+    for file in (ROOT / "templates" / "repro").rglob("*.jinja"):
         source = file.read_text(encoding="utf-8")
         found.update(re.findall(r"^(?:from|import) (\w+)", source, re.MULTILINE))
     tops = {name.partition(".")[0] for name in found}

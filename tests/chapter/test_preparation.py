@@ -113,7 +113,7 @@ def test_components_with_little_behind_them_are_called_so(tmp_path):
     assert "linearly dependent" in text_of(write_table(tmp_path / "u.csv", noise[:9]), pca=1)
 
 
-def test_a_panels_years_are_not_tested(tmp_path):
+def test_a_panels_years_are_not_tested():
     text = text_of(PANEL, period="年份", panel="track", pca=2, describe="城镇化率（%）")
     assert "the variables have much in common" in text
     assert "Bartlett’s test of sphericity is not made" in text
@@ -134,7 +134,8 @@ def test_small_counts_many_levels_and_blanks(tmp_path):
         "No significant difference",
     ):
         assert words in text
-    assert "Cluster 7 |" not in text.partition("| Variable | Cluster 1")[2].partition("\n")[0]
+    (header,) = re.findall(r"\| Variable \| Cluster.*", text)
+    assert re.findall(r"Cluster (\d)", header) == list("123456")
 
 
 def test_the_steps_reach_the_workbooks_and_assign(tmp_path):

@@ -209,11 +209,13 @@ def test_many_sets_of_clusters_are_counted(written):
     assert "divide the clusters into 8 sets." in text_of(written(values, **TREE, clusters=9))
 
 
-def test_the_seed_never_gives_opposite_conclusions(written):
-    chapters = [written(SMALL, **TREE, clusters=4, seed=seed) for seed in range(4)]
+# Of four clusters, one is so near the bound that every seed must be called borderline.
+@pytest.mark.parametrize(("clusters", "firm"), [(4, set()), (5, {"most"})])
+def test_the_seed_never_gives_opposite_conclusions(written, clusters, firm):
+    chapters = [written(SMALL, **TREE, clusters=clusters, seed=seed) for seed in range(4)]
     assert len({chapter.context.analysis.verdict for chapter in chapters}) == 1
     contexts = [chapter.context for chapter in chapters]
-    assert len({reproducibility(c) for c in contexts if not is_reproducibility_borderline(c)}) <= 1
+    assert {reproducibility(c) for c in contexts if not is_reproducibility_borderline(c)} == firm
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,7 @@ def test_the_recorded_parameters_are_verified_and_not_chosen_again(name, tmp_pat
 
 def test_a_tree_cut_at_a_height_verifies(tree):
     assert verify(tree).ok
-    assert manifest(tree)["verdict"] in ("distinct", "typology", "none")
+    assert manifest(tree)["verdict"] == "typology"
 
 
 def test_naming_the_clusters_is_no_fault(result):
