@@ -6,6 +6,7 @@
 local formulas = require("formulas")
 local inputs = require("inputs")
 local names = require("anchors_names")
+local openxml = require("openxml")
 local tables = require("anchors_tables")
 local text = require("anchors_text")
 
@@ -51,9 +52,9 @@ local function displayed(tex)
   end
   tex = tex:gsub("(\\(%a+))%s*([_^])", with_limits):gsub("(\\(operatorname%*)%b{})%s*([_^])", with_limits)
   return pandoc.Inlines({
-    pandoc.RawInline("openxml", '<m:oMathPara><m:oMathParaPr><m:jc m:val="center"/></m:oMathParaPr>'),
+    openxml.raw('<m:oMathPara><m:oMathParaPr><m:jc m:val="center"/></m:oMathParaPr>'),
     pandoc.Math("InlineMath", tex),
-    pandoc.RawInline("openxml", "</m:oMathPara>"),
+    openxml.raw("</m:oMathPara>"),
   })
 end
 

@@ -1,6 +1,8 @@
 -- The names of anchors and rosters. They are a stored format: docs/contributing/anchors.md
 -- describes it, and reportgen/refresh/names.py reads it.
 
+local openxml = require("openxml")
+
 local DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 local ENTRIES_PER_PAGE = 3
 -- Layout adds and removes these, so they are no part of a text.
@@ -43,8 +45,7 @@ end
 
 local function start_and_end(name)
   last_id = last_id + 1
-  return ('<w:bookmarkStart w:id="%d" w:name="%s"/>'):format(last_id, name),
-    ('<w:bookmarkEnd w:id="%d"/>'):format(last_id)
+  return openxml.bookmark(last_id, name)
 end
 
 local function squeezed(text)
@@ -73,8 +74,8 @@ end
 
 local function anchored(inlines, kind, fields)
   local opening, closing = start_and_end(name_of(kind, fields))
-  inlines:insert(1, pandoc.RawInline("openxml", opening))
-  inlines:insert(pandoc.RawInline("openxml", closing))
+  inlines:insert(1, openxml.raw(opening))
+  inlines:insert(openxml.raw(closing))
   return inlines
 end
 
@@ -98,7 +99,7 @@ local function roster_pages(kind, copy, entries)
     page = page .. ("0"):rep(8 * ENTRIES_PER_PAGE - #page)
     xml[#xml + 1] = table.concat({ start_and_end(prefix .. kind .. "00" .. base36(copy, 1) .. page) })
   end
-  return pandoc.RawInline("openxml", table.concat(xml))
+  return openxml.raw(table.concat(xml))
 end
 
 return {

@@ -1,9 +1,10 @@
 -- Anchors on sentences, values, captions, citations and the list of references.
 
 local names = require("anchors_names")
+local numbering = require("numbering")
+local openxml = require("openxml")
 
 local OBJECT = "\u{FFFC}" -- stands in a text for a formula, or for an anchor nested in it
-local CROSS_REFERENCES = { fig = true, tbl = true, eq = true, sec = true }
 
 local anchored, digest, distinct = names.anchored, names.digest, names.distinct
 local enrol, new_slot, roster, squeezed = names.enrol, names.new_slot, names.roster, names.squeezed
@@ -29,7 +30,7 @@ local function reference(cite, found)
   found.text, found.wording = found.text .. OBJECT, found.wording .. key
   local fields = { slot = found.slot, part = distinct(found.parts, found.scope .. "@" .. key) }
   local inlines = anchored(pandoc.Inlines({ cite }), "x", fields)
-  local is_citation = not CROSS_REFERENCES[key:match("^(%a+)%-")]
+  local is_citation = not numbering.is_cross_reference(ids[1])
   references[inlines[1].text] = { fields = fields, closing = inlines[3].text, is_citation = is_citation }
   if is_citation then
     work_slot("references")
@@ -202,7 +203,7 @@ local function seal_references(paragraph)
       else
         open.fields.case = digest(words_outside_fields(shown))
       end
-      inlines[first] = pandoc.RawInline("openxml", names.renamed(inlines[first].text, "x", open.fields))
+      inlines[first] = openxml.raw(names.renamed(inlines[first].text, "x", open.fields))
     end
   end
   return first and paragraph
@@ -212,7 +213,7 @@ local function mark_work(paragraph)
   local span = paragraph.content[1]
   local label, inlines = span.attributes.label, span.content
   if label then
-    inlines:insert(1, pandoc.RawInline("openxml", "<w:r><w:tab/></w:r>"))
+    inlines:insert(1, openxml.raw(openxml.TAB))
     inlines:insert(1, pandoc.Span(pandoc.Str(label), { class = "val", key = "label" }))
   end
   local slot = work_slot((span.identifier:gsub("^ref%-", "")))

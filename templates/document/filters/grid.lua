@@ -3,8 +3,8 @@
 --   column: width, align; where its numbers line up, whole and fraction: the widest text before
 --           and after the decimal point
 --   row:    its cells, lines, is_header, may_split, continues (its first cell is empty)
---   cell:   content, column, colspan, rowspan, align, width, word (its longest), room; for a
---           number that lines up, its own whole and fraction
+--   cell:   content, text, plain (it has nothing but text), column, colspan, rowspan, align, width,
+--           word (its longest), room; for a number that lines up, its own whole and fraction
 
 local measure = require("measure")
 

@@ -17,6 +17,11 @@ function M.lead(word)
   return word:find("[%w.]$") and word .. " " or word
 end
 
+-- Whether what follows an @ is a place in the chapter, and not a work.
+function M.is_cross_reference(id)
+  return KINDS[id:match("^(%a+)%-")]
+end
+
 function M.title(header)
   return pandoc.utils.stringify(header.content:walk({ Note = function() return {} end }))
 end
@@ -108,7 +113,7 @@ function M.resolve(blocks, targets, writer)
   local cited = false
   blocks = blocks:walk({
     Cite = function(cite)
-      if not KINDS[cite.citations[1].id:match("^(%a+)%-")] then
+      if not M.is_cross_reference(cite.citations[1].id) then
         cited = true
         return nil
       end

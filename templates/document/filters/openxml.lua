@@ -25,7 +25,7 @@ local CHANGES = {
   Span = {},
 }
 
-local M = {}
+local M = { TAB = "<w:r><w:tab/></w:r>" }
 
 function M.escape(text)
   return (text:gsub('[&<>"]', ENTITIES))
@@ -33,6 +33,11 @@ end
 
 function M.raw(xml)
   return pandoc.RawInline("openxml", xml)
+end
+
+-- Returns the XML of its start, and of its end.
+function M.bookmark(id, name)
+  return ('<w:bookmarkStart w:id="%d" w:name="%s"/>'):format(id, name), ('<w:bookmarkEnd w:id="%d"/>'):format(id)
 end
 
 local function properties(format, hint)

@@ -48,8 +48,7 @@ return function(layout, source)
 
   local function bookmarked(target, inlines)
     bookmark_id = bookmark_id + 1
-    local opening = ('<w:bookmarkStart w:id="%d" w:name="%s"/>'):format(bookmark_id, bookmark_name(target))
-    local closing = ('<w:bookmarkEnd w:id="%d"/>'):format(bookmark_id)
+    local opening, closing = openxml.bookmark(bookmark_id, bookmark_name(target))
     return pandoc.Inlines(openxml.raw(opening)) .. pandoc.Inlines(inlines) .. { openxml.raw(closing) }
   end
 
@@ -164,7 +163,7 @@ return function(layout, source)
   local function cited_work(para)
     local span = para.content[1]
     local label = span.attributes.label
-    local lead = label and { pandoc.Str(label), openxml.raw("<w:r><w:tab/></w:r>") } or {}
+    local lead = label and { pandoc.Str(label), openxml.raw(openxml.TAB) } or {}
     return openxml.paragraph(
       pandoc.Inlines(lead) .. span.content,
       { name = word.style_names.Bibliography, id = word.style_ids.Bibliography },

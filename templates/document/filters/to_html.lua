@@ -23,6 +23,11 @@ local function enclosed(opening, inlines, closing)
   return pandoc.Inlines(raw("%s", opening)) .. inlines .. { raw("%s", closing) }
 end
 
+-- The number before a heading or a cited work, if it has one.
+local function label_html(label)
+  return label and ('<span class="label">%s</span> '):format(escape(label)) or ""
+end
+
 local function embedded(image)
   local bytes, media_type = inputs.read(image.src)
   local uri = quarto and ("data:%s;base64,%s"):format(media_type, quarto.base64.encode(bytes))
@@ -183,8 +188,7 @@ return function(layout)
   end
 
   local function heading(header, target, contents)
-    local level, label = math.min(header.level, 6), target and target.label
-    label = label and ('<span class="label">%s</span> '):format(escape(label)) or ""
+    local level, label = math.min(header.level, 6), label_html(target and target.label)
     if level <= CONTENTS_DEPTH and level > 1 then
       local item = '<li class="level%d"><a href="#%s">%s%s</a></li>'
       contents:insert(item:format(level, escape(header.identifier), label, escape(numbering.title(header))))
@@ -195,8 +199,7 @@ return function(layout)
 
   local function cited_work(para)
     local span = para.content[1]
-    local label = span.attributes.label
-    label = label and ('<span class="label">%s</span> '):format(escape(label)) or ""
+    local label = label_html(span.attributes.label)
     return pandoc.Plain(enclosed(('<p id="%s">%s'):format(escape(span.identifier), label), span.content, "</p>"))
   end
 
