@@ -34,7 +34,8 @@ export class Scatter {
       if (!(event.key in KEYS)) return;
       event.preventDefault();
       const count = this.#places.length;
-      this.#name((this.#named + KEYS[event.key] + count) % count);
+      const next = this.#named + KEYS[event.key];
+      this.#name(next < 0 ? count - 1 : next % count);
     };
   }
 
