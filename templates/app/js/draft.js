@@ -62,8 +62,8 @@ export class Draft {
       failure = error;
     }
     if (turn !== this.#asked) return;
-    if (failure?.cancelled)
-      await this.view(name, show); // by a change in another tab
+    // A change in another tab cancels a view.
+    if (failure?.cancelled) await this.view(name, show);
     else show(view, failure);
   }
 

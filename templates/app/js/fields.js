@@ -5,7 +5,8 @@ import { form, t } from "./words.js";
 
 /**
  * A labelled control. `onChange` gets `{ [name]: value }`, with null for an emptied one.
- * `hint` replaces the option's help, and `choices` its choices. With `live`, each keystroke counts.
+ * `hint` replaces the option's help. A text box takes a `placeholder`; with `live`, each keystroke
+ * counts.
  */
 export function field(name, values, onChange, settings = {}) {
   const declared = { ...form.fields[name], ...settings };
@@ -18,9 +19,9 @@ export function field(name, values, onChange, settings = {}) {
   return h(".field", h("label", { for: id }, declared.label), control, hintOf(declared));
 }
 
-export function tickBox(id, label, checked, set, disabled = false) {
+export function tickBox(id, label, checked, set) {
   const onchange = (event) => set(event.target.checked);
-  return h("label.tick", h("input", { id, type: "checkbox", checked, disabled, onchange }), label);
+  return h("label.tick", h("input", { id, type: "checkbox", checked, onchange }), label);
 }
 
 /** `choices` are pairs of a value and its name. */

@@ -32,12 +32,12 @@ function remarkItem(kind, { text, more, buttons, cells }, onMend, onLocate) {
 }
 
 /** What a screen shows in place of its content, with a way onward. */
-export function failurePanel(failure, onMend, ...ways) {
+export function failurePanel(failure, onMend, way) {
   return h(
     ".card.failure",
     h("h2", t("cannot_go_on")),
     remarkList("problem", failure.problems, onMend),
-    h(".actions", ways),
+    h(".actions", way),
   );
 }
 

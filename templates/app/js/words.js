@@ -55,9 +55,10 @@ export function paragraph(sentences) {
   return sentences.join(form.lang === "en" ? " " : "");
 }
 
-/** "150 samples · 3 clusters", from a result's metrics. */
-export function outcome(metrics) {
+/** "K-means · 150 samples · 3 clusters", from a method's name and a result's metrics. */
+export function outcome(methodName, metrics) {
   const parts = [
+    methodName,
     t("samples", { count: metrics.n_samples ?? 0 }),
     t("cluster_count", { count: metrics.n_clusters ?? 0 }),
   ];

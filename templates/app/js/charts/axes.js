@@ -4,7 +4,7 @@ import { h, svg } from "../dom.js";
 import { number } from "../words.js";
 
 // The small charts are drawn at this size, and scaled to their place.
-export const WIDTH = 380;
+const WIDTH = 380;
 export const HEIGHT = 330;
 export const LEFT = 52;
 export const RIGHT = WIDTH - 10;

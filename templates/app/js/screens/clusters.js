@@ -47,7 +47,7 @@ function card(cluster, { samples, onGround }, draft) {
   const size = `${t("samples", { count: cluster.size })} · ${percent(cluster.size / samples)}`;
   const isNoise = cluster.number === 0;
   return h(
-    "section.card.cluster",
+    "section.card.padded.cluster",
     { "--colour": colourOf(cluster.number) },
     h(".heading", h("h2", h("span.dot"), title), h("small", size)),
     isNoise ? h("small", t("clusters.noise")) : nameBox(cluster, title, draft),

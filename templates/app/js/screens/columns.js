@@ -3,9 +3,15 @@
 import { histogram } from "../charts/histogram.js";
 import { h } from "../dom.js";
 import { field, tickBox } from "../fields.js";
-import { remarkList } from "../remarks.js";
 import { decimals, number, t } from "../words.js";
-import { problemList, roleSelect, showReading, undoButton } from "./reading.js";
+import {
+  columnName,
+  noticeList,
+  problemList,
+  roleSelect,
+  showReading,
+  undoButton,
+} from "./reading.js";
 
 // The notices that are about roles. The others belong to the first step.
 const ON_ROLES = ["data.notice.categories", "data.notice.coordinates", "data.notice.numeric_ids"];
@@ -31,7 +37,7 @@ export function showColumns(screen, draft) {
         "aside.scrolls",
         { id: "columns-side" },
         problemList(table, draft, act),
-        remarkList("notice", notices, (mends) => act(() => draft.mend(mends))),
+        noticeList(notices, draft, act),
         "normalization" in draft.values && preparation(table.columns, draft, act),
         roleGuide(),
       ),
@@ -70,7 +76,7 @@ function columnList(columns, draft, act) {
 }
 
 function columnRow(column, columns, draft, act) {
-  const { letter, name, role, blanks } = column;
+  const { letter, role, blanks } = column;
   return h(
     "tr",
     { "data-role": role },
@@ -78,7 +84,7 @@ function columnRow(column, columns, draft, act) {
       "th",
       { scope: "row" },
       h("span.letter", letter),
-      name === letter ? h("i", t("table.unnamed")) : name,
+      columnName(column),
       blanks > 0 && h("small", t("columns.blanks", { count: blanks })),
     ),
     h("td", roleSelect(column, columns, draft, act)),

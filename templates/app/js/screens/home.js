@@ -75,7 +75,7 @@ function resultItem({ key, title, file, method, metrics, writtenAt }) {
       "a",
       { href: `#/result/${key}` },
       h("b", title ?? file),
-      h("small", `${method} · ${outcome(metrics)}`),
+      h("small", outcome(method, metrics)),
       h("small", time),
     ),
   );

@@ -132,7 +132,7 @@ class MethodScreen {
     redraw(
       this.#outcome,
       measures(preview),
-      h(".card.map", this.#scatter.element, legend(preview)),
+      h(".card.pane", this.#scatter.element, legend(preview)),
       h(
         ".beside.scrolls",
         { id: "beside" },

@@ -49,6 +49,15 @@ export function problemList(table, draft, act, onLocate) {
   ];
 }
 
+export function noticeList(notices, draft, act) {
+  return remarkList("notice", notices, (mends) => act(() => draft.mend(mends)));
+}
+
+/** A column without a header is named by its letter, which is on show already. */
+export function columnName({ name, letter }) {
+  return name === letter ? h("i", t("table.unnamed")) : name;
+}
+
 export function undoButton(draft, act) {
   const onclick = () => act(() => draft.undo());
   return h("button.small", { id: "undo", disabled: !draft.canUndo, onclick }, t("undo"));

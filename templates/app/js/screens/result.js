@@ -53,7 +53,7 @@ function reader({ key, files, title, file, method, metrics }) {
       const state = { id: `show-${page}`, "aria-pressed": String(page === chosen) };
       return h("button.small", { ...state, onclick: () => open(page) }, t(`result.page.${page}`));
     };
-    const about = h("small", `${method} · ${outcome(metrics)}`);
+    const about = h("small", outcome(method, metrics));
     redraw(toolbar, h("h1", title ?? file, about), pages.length > 1 && pages.map(tab));
     if (!chosen) return redraw(sheet, h("p.empty", t("result.no_page")));
     // A new frame each time, so that Back leaves the screen and not just the page in it.

@@ -3,9 +3,8 @@
 import { h } from "../dom.js";
 import { fileButton } from "../drop.js";
 import { field, select } from "../fields.js";
-import { remarkList } from "../remarks.js";
 import { form, paragraph, t } from "../words.js";
-import { problemList, showReading, undoButton } from "./reading.js";
+import { columnName, noticeList, problemList, showReading, undoButton } from "./reading.js";
 
 export function showTable(screen, draft) {
   return showReading(screen, draft, "table", (table, act) =>
@@ -16,7 +15,7 @@ export function showTable(screen, draft) {
         "aside.scrolls",
         { id: "table-side" },
         problemList(table, draft, act, locate) ?? allClear(),
-        remarkList("notice", table.notices, (mends) => act(() => draft.mend(mends))),
+        noticeList(table.notices, draft, act),
         readingOptions(table, draft, act),
       ),
     ),
@@ -67,7 +66,7 @@ function grid({ columns, rows, problems }) {
         "data-numbers": Boolean(histogram),
       },
       h("small", letter, role && h("span.badge", t(`role.${role}`))),
-      name === letter ? h("i", t("table.unnamed")) : name,
+      columnName({ name, letter }),
     );
   }
 

@@ -99,7 +99,7 @@ function planCards({ method, metrics, names, command, changes }, draft) {
     h(
       ".card.padded",
       h("h3", draft.file),
-      h("p", `${choiceName("method", method)} · ${outcome(metrics)}`),
+      h("p", outcome(choiceName("method", method), metrics)),
       names.length > 0 &&
         h(
           ".levels",
