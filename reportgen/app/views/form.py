@@ -48,5 +48,4 @@ def _field(option: Option, lang: str) -> View:
         "kind": type(option.kind).__name__,
         "choices": [[each, choice_name(option.name, each, lang)] for each in choices],
         "optional": option.default is None,
-        "least": getattr(option.kind, "least", None),
     }
