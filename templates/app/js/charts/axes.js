@@ -31,8 +31,9 @@ export function ticks(low, high, count) {
 
 /** A tick's text, which must fit the margin. */
 export function tickText(value) {
-  if (Math.abs(value) >= 1e6) return value.toExponential(2).replace(/\.?0*e\+/, "e");
-  return Math.abs(value) < 1e-4 ? number(value) : String(+value.toPrecision(7)).replace("-", "−");
+  if (value < 0) return `−${tickText(-value)}`;
+  if (value >= 1e6) return value.toExponential(2).replace(/\.?0*e\+/, "e");
+  return value < 1e-4 ? number(value) : String(+value.toPrecision(7));
 }
 
 /** Grid lines with their values at the left. */
