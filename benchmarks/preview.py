@@ -19,6 +19,8 @@ import psutil
 from compare import REPORTGEN, print_header, print_row
 from tables import blobs, save
 
+from reportgen.methods.hierarchical.tree import MAX_ROWS
+
 
 class Page:
     """Asks what the method screen does."""
@@ -72,7 +74,7 @@ def main() -> None:
             dbscan = {"method": "dbscan", "eps": eps, "min_samples": 5}
             sweep(page, dbscan, "eps", (eps * np.geomspace(0.25, 4, 20)).tolist())
             sweep(page, dbscan, "min_samples", range(2, 41, 2))
-            for method in ("hierarchical", "kmeans"):
+            for method in ["hierarchical", "kmeans"] if options.rows <= MAX_ROWS else ["kmeans"]:
                 sweep(page, {"method": method, "clusters": "auto"}, "clusters", range(2, 16))
         finally:
             server.terminate()
