@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from reportgen.api import rerun, run
     from reportgen.assembly import Result
 
-__version__ = "0.2.1"
+__version__ = "0.2.2"
 __all__ = ["Cancelled", "Monitor", "Refusal", "ReportgenError", "Result", "rerun", "run"]
 
 
