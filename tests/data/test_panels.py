@@ -34,9 +34,9 @@ BODY = [
 MEANS = [[11, 3], [23, 5], [32, 3]]
 
 
-def panel(folder, form="csv", **columns):
+def panel(folder, **columns):
     rows = [[*row, *(values[i] for values in columns.values())] for i, row in enumerate(BODY)]
-    return write(folder, [[*HEADER, *columns], *rows], form)
+    return write(folder, [[*HEADER, *columns], *rows])
 
 
 @pytest.mark.parametrize("form", ["csv", "xlsx"])

@@ -16,9 +16,9 @@ def plain(values, order=2):
     return replace(space_of(values, settings_of(normalization="none")), order=order)
 
 
-def mixture(rows, features, seed=0):
+def mixture(rows, features):
     """Clusters of very different sizes, a cluster of one row, and noise."""
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(0)
     labels = rng.choice([-1, 0, 1, 2], rows, p=[0.1, 0.25, 0.6, 0.05])
     labels[7] = 3
     return rng.normal(size=(rows, features)) + 2 * labels[:, None], labels

@@ -82,8 +82,8 @@ def table(folder, points):
     return write(folder, [["id", *names], *([f"s{i}", *p] for i, p in enumerate(points.tolist()))])
 
 
-def blobs(rows=120, features=2, seed=0):
-    rng = np.random.default_rng(seed)
+def blobs(rows=120, features=2):
+    rng = np.random.default_rng(0)
     centres = rng.uniform(-8, 8, (4, features))
     return (centres[rng.integers(4, size=rows)] + rng.normal(size=(rows, features))).round(1)
 
@@ -115,14 +115,9 @@ def test_other_labels_are_a_failure(tmp_path):
         runpy.run_path(str(folder / SCRIPT), run_name="__main__")
 
 
-@pytest.mark.parametrize(
-    ("method", "names"),
-    [
-        ("dbscan", ["numpy", "python-calamine", "scikit-learn", "scipy", "xlsxwriter"]),
-        ("hierarchical", ["numpy", "python-calamine", "scikit-learn", "scipy", "xlsxwriter"]),
-    ],
-)
-def test_requirements_pin_what_is_imported(tmp_path, method, names):
+@pytest.mark.parametrize("method", ["dbscan", "hierarchical"])
+def test_requirements_pin_what_is_imported(tmp_path, method):
+    names = ["numpy", "python-calamine", "scikit-learn", "scipy", "xlsxwriter"]
     folder, _, _ = bundle(table(tmp_path, blobs()), method=method)
     pinned = (folder / "requirements.txt").read_text("utf-8").split()
     assert pinned == [f"{name}=={version(name)}" for name in names]
