@@ -26,6 +26,13 @@ def program():
     return find
 
 
+@pytest.fixture(params=["pandoc", "quarto"])
+def engine(request, program):
+    if request.param == "quarto":
+        program("quarto")
+    return request.param
+
+
 @pytest.fixture(scope="session")
 def link():
     """Makes a symbolic link, or skips the test where that takes special rights, as on Windows."""

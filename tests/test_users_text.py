@@ -28,11 +28,8 @@ IDS = [
 TITLE, AUTHOR, NAME = "T {{< include a.qmd >}} <i>", "*A* @b", "`n` $1 [x](y)"
 
 
-@pytest.mark.parametrize("engine", ["pandoc", "quarto"])
 @pytest.mark.parametrize("method", ["dbscan", "hierarchical"])
-def test_awkward_text_stays_text(tmp_path, program, engine, method):
-    if engine == "quarto":
-        program("quarto")
+def test_awkward_text_stays_text(tmp_path, engine, method):
     values = np.random.default_rng(0).normal(size=(12, 3)) + np.repeat([[0], [30]], 6, axis=0)
     data = write_table(tmp_path / "#a 'b' $c {d}.csv", values, COLUMNS, IDS)
     folder = reportgen.run(

@@ -21,10 +21,3 @@ def english(tmp_path_factory):
     folder = tmp_path_factory.mktemp("english")
     build(folder, ENGLISH, to=ALL, lang="en")
     return folder
-
-
-@pytest.fixture(params=["pandoc", "quarto"])
-def engine(request, program):
-    if request.param == "quarto":
-        program("quarto")
-    return request.param

@@ -17,6 +17,11 @@ def generated(tmp_path_factory):
     return cache(lambda **findings: chapters.render(folder / f"{next(numbers)}.docx", **findings))
 
 
+@pytest.fixture
+def thesis(generated):
+    return Word(generated())
+
+
 @pytest.fixture(scope="session")
 def libreoffice(program, tmp_path_factory):
     return LibreOffice(program("soffice"), tmp_path_factory.mktemp("libreoffice"))

@@ -1,14 +1,7 @@
 """What the student deleted stays deleted, and what is new finds its place or is listed."""
 
-import pytest
-
 from tests.refresh.chapters import RESULTS, say, table
 from tests.refresh.word import Word, drop, make, qn, run
-
-
-@pytest.fixture
-def thesis(generated):
-    return Word(generated())
 
 
 def test_a_deleted_sentence_stays_deleted_while_its_new_neighbour_arrives(thesis, refreshed):

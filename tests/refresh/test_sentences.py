@@ -11,11 +11,6 @@ WEAK = "The silhouette (Rousseeuw, 1987) is 0.312, so the structure is weak."
 STUDENT = {"author": "Student", "date": "2026-01-01T00:00:00Z"}
 
 
-@pytest.fixture
-def thesis(generated):
-    return Word(generated())
-
-
 def test_a_reworded_sentence_keeps_its_wording_and_gets_the_new_values(thesis, refreshed):
     thesis.reword("so the structure is strong", "which shows tight groups")
     result = refreshed(thesis, **RESULTS["score"])

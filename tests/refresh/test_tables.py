@@ -12,11 +12,6 @@ from tests.refresh.word import END, ROW, START, P, Word, drop, make, qn, run
 CELL = qn("w:tc")
 
 
-@pytest.fixture
-def thesis(generated):
-    return Word(generated())
-
-
 def rows(word, starts="C"):
     return [line for line in word.lines() if line.startswith(starts) and " | " in line]
 
