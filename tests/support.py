@@ -1,6 +1,7 @@
 """Synthetic tables, and ways to run the product and read what it wrote."""
 
 import csv
+import json
 import re
 import zipfile
 from pathlib import Path
@@ -20,6 +21,9 @@ from reportgen.prepare import prepare
 ROOT = Path(__file__).parents[1]
 BLOBS = ROOT / "examples" / "blobs.csv"
 IRIS = ROOT / "examples" / "iris.csv"
+CUSTOMERS = ROOT / "examples" / "customers.csv"
+PANEL = ROOT / "examples" / "panel.csv"
+QUICK = {"brief": True, "to": "html", "engine": "pandoc"}
 WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
 FIVE_POINTS = [0, 0.1, 0.2, 0.4, 2.0]
@@ -34,8 +38,8 @@ def write_table(path, values, names=None, ids=None):
     names = names or [f"x{j + 1}" for j in range(values.shape[1])]
     ids = ids or [f"S{i}" for i in range(len(values))]
     with path.open("w", encoding="utf-8", newline="") as file:
-        rows = [[name, *row] for name, row in zip(ids, values.tolist(), strict=True)]
-        csv.writer(file).writerows([["id", *names], *rows])
+        body = [[name, *row] for name, row in zip(ids, values.tolist(), strict=True)]
+        csv.writer(file).writerows([["id", *names], *body])
     return path
 
 
@@ -79,6 +83,16 @@ def chapter_of(data, **options):
     return Chapter.of(pipeline.fit(pipeline.read(data, settings), settings), settings)
 
 
+def rewritten(chapter, **writing):
+    """The chapter of the same analysis, under other settings for the writing."""
+    c = chapter.context
+    return Chapter.of(c.analysis, c.settings.with_writing(**writing))
+
+
+def advice_of(chapter):
+    return [message for adviser in chapter.parts.advisers for message in adviser(chapter.context)]
+
+
 def markdown_of(chapter):
     return chapter.markdown({name: f"{name}.png" for name in chapter.figures})
 
@@ -89,8 +103,32 @@ def prose(markdown):
     return re.sub(r"\\([^\w\s]|_)", r"\1", text)
 
 
+def text_of(chapter):
+    return prose(markdown_of(chapter))
+
+
+def manifest_of(folder):
+    return json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
+
+
+def unpacked(path):
+    """The bytes of every part of an archive."""
+    with zipfile.ZipFile(path) as archive:
+        return b"".join(map(archive.read, archive.namelist()))
+
+
 def sheets(folder, kind="results"):
     (path,) = folder.glob(f"*_{kind}_*.xlsx")
+    return sheets_in(path)
+
+
+def rows(path):
+    """The rows of a workbook's only sheet."""
+    (only,) = sheets_in(path).values()
+    return only
+
+
+def sheets_in(path):
     with CalamineWorkbook.from_path(path) as book:
         return {
             name: book.get_sheet_by_name(name, load_merged_cells=False).to_python()
@@ -98,8 +136,8 @@ def sheets(folder, kind="results"):
         }
 
 
-def records(rows):
-    return [dict(zip(rows[0], row, strict=True)) for row in rows[1:]]
+def records(sheet):
+    return [dict(zip(sheet[0], row, strict=True)) for row in sheet[1:]]
 
 
 def docx_text(path):

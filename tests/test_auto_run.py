@@ -1,6 +1,5 @@
 """From a DBSCAN result of no use, by the command that it offers, to a k-means result folder."""
 
-import json
 import os
 import shlex
 import subprocess
@@ -8,14 +7,19 @@ import sys
 from pathlib import Path
 
 import pytest
-from python_calamine import CalamineWorkbook
 
 import reportgen
-from tests.support import SMALL, invoke, keys_of, records, sheets, write_table
-
-
-def manifest_of(folder):
-    return json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
+from tests.support import (
+    SMALL,
+    invoke,
+    keys_of,
+    manifest_of,
+    records,
+    rows,
+    sheets,
+    sheets_in,
+    write_table,
+)
 
 
 @pytest.fixture(scope="module")
@@ -68,8 +72,7 @@ def test_a_count_typed_on_rerun_ends_the_rule(automatic):
 def test_the_script_gives_the_same_metrics(automatic):
     (script,) = automatic.glob("repro_kmeans*.py")
     subprocess.run([sys.executable, script], check=True, capture_output=True)
-    with CalamineWorkbook.from_path(automatic / "kmeans_repro.xlsx") as book:
-        again = dict(book.get_sheet_by_name("Metrics", load_merged_cells=False).to_python()[1:])
+    again = dict(sheets_in(automatic / "kmeans_repro.xlsx")["Metrics"][1:])
     assert again == pytest.approx(manifest_of(automatic)["metrics"])
 
 
@@ -77,8 +80,7 @@ def test_the_samples_are_assigned_to_their_own_clusters(automatic, tmp_path):
     output = tmp_path / "assigned.xlsx"
     done = invoke("assign", automatic, write_table(tmp_path / "new.csv", SMALL), "-o", output)
     assert done.exit_code == 0, done.stderr
-    with CalamineWorkbook.from_path(output) as book:
-        assigned = records(book.get_sheet_by_index(0, load_merged_cells=False).to_python())
+    assigned = records(rows(output))
     own = records(sheets(automatic)["Labels"])
     assert [row["label"] for row in assigned] == [row["label"] for row in own]
     assert [row["distance"] for row in assigned] == pytest.approx([row["distance"] for row in own])

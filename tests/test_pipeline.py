@@ -9,9 +9,7 @@ from sklearn.datasets import make_blobs
 import reportgen
 from reportgen import Cancelled, Monitor, pipeline
 from reportgen.outputs.figures import FigureWorker
-from tests.support import BLOBS, FIVE_POINTS, Listener, keys_of, settings_of, write_table
-
-QUICK = {"brief": True, "to": "html", "engine": "pandoc"}
+from tests.support import BLOBS, FIVE_POINTS, QUICK, Listener, keys_of, settings_of, write_table
 
 
 class Canceller(Monitor):

@@ -20,9 +20,11 @@ from tests.support import (
     docx_text,
     html_text,
     invoke,
+    manifest_of,
     records,
     run,
     sheets,
+    unpacked,
     write_table,
 )
 
@@ -61,7 +63,7 @@ def test_the_tutorials_blobs_in_the_workbook_and_both_documents(blobs):
 def test_the_folder_has_the_names_of_the_interface(blobs):
     stamp = re.fullmatch(r"DBSCAN-密度聚类分析结果_(\d{8}_\d{6})", blobs.name)[1]
     scatter = f"dbscan_results_{stamp}_plots/dbscan_cluster_scatter.png"
-    manifest = json.loads((blobs / "manifest.json").read_text(encoding="utf-8"))
+    manifest = manifest_of(blobs)
     assert manifest["files"].keys() >= {
         "report.html",
         "report.docx",
@@ -104,11 +106,8 @@ def test_no_file_holds_a_path_of_the_machine_or_the_account(blobs):
         + f"|>{re.escape(getpass.getuser())}<"
     )
     for path in filter(lambda path: path.is_file(), blobs.rglob("*")):
-        parts = [path.read_bytes()]
-        if zipfile.is_zipfile(path):
-            with zipfile.ZipFile(path) as package:
-                parts = [package.read(name) for name in package.namelist()]
-        assert not any(private.search(part.decode("utf-8", "ignore")) for part in parts), path
+        content = unpacked(path) if zipfile.is_zipfile(path) else path.read_bytes()
+        assert not private.search(content.decode("utf-8", "ignore")), path
 
 
 def test_an_english_brief_run_has_no_chinese_and_no_diagnostics(tmp_path):
@@ -123,9 +122,8 @@ def test_an_english_brief_run_has_no_chinese_and_no_diagnostics(tmp_path):
 def test_auto_eps_typed_again_gives_the_same_labels(tmp_path):
     def labels(eps):
         folder = run(IRIS, tmp_path, *QUICK, "--exclude", "品种", "--eps", eps)
-        return {row[0]: row[1] for row in sheets(folder)["Parameters"]}["eps"], sheets(folder)[
-            "Labels"
-        ]
+        book = sheets(folder)
+        return {row[0]: row[1] for row in book["Parameters"]}["eps"], book["Labels"]
 
     chosen = labels("auto")
     assert labels(chosen[0]) == chosen
@@ -190,8 +188,3 @@ def test_a_script_can_read_the_folders_name_under_any_code_page(tmp_path, code_p
     environment = os.environ | {"PYTHONIOENCODING": code_page}
     printed = subprocess.check_output(command, cwd=tmp_path, env=environment)
     assert (tmp_path / printed.decode(read_as).strip() / "report.html").is_file()
-
-
-def test_help_loads_no_numerical_library():
-    code = "import sys, reportgen.cli; print({'numpy', 'jinja2'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

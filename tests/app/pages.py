@@ -6,9 +6,9 @@ import sys
 from contextlib import contextmanager
 
 from reportgen.app.routes import create_app
+from tests.support import QUICK
 
 TOKEN, PORT = "secret", 8000
-QUICK = {"brief": True, "to": "html", "engine": "pandoc"}
 
 
 class Page:

@@ -11,8 +11,7 @@ from reportgen import pipeline
 from reportgen.app.views import preview as preview_view
 from reportgen.messages import Message
 from reportgen.revise.stored import open_result
-from tests.app.pages import QUICK
-from tests.support import BLOBS, IRIS, invoke
+from tests.support import BLOBS, IRIS, QUICK, invoke
 
 THREE_BLOBS = {"method": "dbscan", "eps": 0.3, "min_samples": 10}
 

@@ -9,9 +9,7 @@ from reportgen.app.desk import EXAMPLES
 from reportgen.app.views.remarks import remark
 from reportgen.messages import LANGUAGES, Message, typed
 from reportgen.resources import TEMPLATES
-from tests.support import ROOT, write_table
-
-CUSTOMERS, PANEL = (ROOT / "examples" / f"{name}.csv" for name in ("customers", "panel"))
+from tests.support import CUSTOMERS, PANEL, ROOT, write_table
 
 
 def roles(page, draft):

@@ -2,9 +2,8 @@ from functools import cache
 
 import pytest
 
-from reportgen.chapter.compose import Chapter
 from tests.chapter.runs import table_of
-from tests.support import chapter_of
+from tests.support import chapter_of, rewritten
 
 
 @pytest.fixture(scope="session")
@@ -13,14 +12,13 @@ def chapter(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tables")
 
     @cache
-    def context(name, full):
+    def analysed(name, full):
         data, options = table_of(name, folder)
         if full:
             options = {**options, "brief": False}
-        return chapter_of(data, **options).context
+        return chapter_of(data, **options)
 
     def written(name, lang="en", full=False, **changes):
-        c = context(name, full)
-        return Chapter.of(c.analysis, c.settings.with_writing(lang=lang, **changes))
+        return rewritten(analysed(name, full), lang=lang, **changes)
 
     return written

@@ -9,7 +9,7 @@ import sklearn.cluster
 from reportgen.chapter.sheets import result_sheets
 from reportgen.geometry import silhouette
 from reportgen.methods.hierarchical import evidence
-from tests.support import BLOBS, UNIFORM, chapter_of, markdown_of, prose, write_table
+from tests.support import BLOBS, UNIFORM, chapter_of, markdown_of, prose, text_of, write_table
 
 
 @pytest.fixture
@@ -79,7 +79,7 @@ def test_an_estimate_is_marked_wherever_it_appears(monkeypatch):
     monkeypatch.setattr(silhouette, "EXACT_ROWS", 300)
     monkeypatch.setattr(silhouette, "SAMPLE_ROWS", 200)
     chapter = chapter_of(BLOBS, eps=0.3, min_samples=10, lang="en")
-    text, value = prose(markdown_of(chapter)), f"{chapter.context.silhouette.value:.3f}"
+    text, value = text_of(chapter), f"{chapter.context.silhouette.value:.3f}"
     uses = re.findall(rf"(?:coefficient|clustered samples|2\.4%) (?:is|\|) {value}(.{{11}})", text)
     assert len(uses) >= 2
     assert all(after.startswith((" (estimated", " ± ")) for after in uses)
@@ -90,7 +90,7 @@ def test_an_estimate_is_marked_wherever_it_appears(monkeypatch):
 def test_checks_on_a_sample_are_marked_in_the_summary_too(monkeypatch):
     monkeypatch.setattr(evidence, "BOOTSTRAP_ROWS", 100)
     monkeypatch.setattr(evidence, "COMPARISON_ROWS", 200)
-    text = prose(markdown_of(chapter_of(BLOBS, method="hierarchical", lang="en")))
+    text = text_of(chapter_of(BLOBS, method="hierarchical", lang="en"))
     assert "samples drawn from it at random" in text.partition("#sec-conclusion")[2]
     assert "resamples were taken from 100 randomly drawn samples" in text
     assert "200 randomly drawn samples, except the cophenetic correlation of Ward" in text

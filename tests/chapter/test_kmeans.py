@@ -18,7 +18,7 @@ from reportgen.wording.phrases import Phrases
 from tests.analysis.tables import dataset_of
 from tests.chapter.runs import ARCS
 from tests.methods.test_counts import CLOSE_PAIR
-from tests.support import RINGS, SMALL, UNIFORM, markdown_of, prose, settings_of
+from tests.support import RINGS, SMALL, UNIFORM, settings_of, text_of
 
 _random = np.random.default_rng(0)
 THREE, TRUTH = make_blobs(90, centers=[(0, 0), (9, 0), (0, 9)], random_state=0)
@@ -94,7 +94,7 @@ def written():
                 result_sheets(chapter.context, chapter.method, {})
                 if chapter.context.full:
                     diagnostic_sheets(chapter.context, chapter.parts)
-                found[name, lang] = prose(markdown_of(chapter)), set(keys)
+                found[name, lang] = text_of(chapter), set(keys)
     return found
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.datasets import make_circles
 
-from tests.support import chapter_of, markdown_of, prose, write_table
+from tests.support import chapter_of, text_of, write_table
 
 
 @pytest.mark.parametrize("options", [{"eps": "auto", "min_samples": "auto"}, {"method": "auto"}])
@@ -13,4 +13,4 @@ def test_min_samples_grows_with_the_rows_and_the_chapter_says_so(tmp_path, optio
     values = np.vstack([rings, np.random.default_rng(0).uniform(-1.3, 1.3, (1_000, 2))])
     chapter = chapter_of(write_table(tmp_path / "t.csv", values), lang="en", brief=True, **options)
     assert chapter.context.n_clusters == 2
-    assert "logarithm of the sample size, rounded up: 14." in prose(markdown_of(chapter))  # 13.48
+    assert "logarithm of the sample size, rounded up: 14." in text_of(chapter)  # 13.48

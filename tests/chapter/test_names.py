@@ -7,7 +7,14 @@ from reportgen.chapter.features import split_unit
 from reportgen.chapter.nouns import Noun, noun_of
 from reportgen.config import stored_form
 from reportgen.errors import Refusal
-from tests.support import chapter_of, keys_of, markdown_of, prose, settings_of, write_table
+from tests.support import (
+    advice_of,
+    chapter_of,
+    keys_of,
+    settings_of,
+    text_of,
+    write_table,
+)
 
 TREE = {"method": "hierarchical", "clusters": 2}
 VALUES = [
@@ -69,7 +76,7 @@ def test_only_a_known_unit_leaves_the_header(header, name, unit):
 
 def test_the_noun_the_source_and_the_units_reach_the_text(table):
     data = table(["城镇化率（%）", "收入(元)", "指数"])
-    text = prose(markdown_of(chapter_of(data, noun="省份", source="统计年鉴。", chapter=3, **TREE)))
+    text = text_of(chapter_of(data, noun="省份", source="统计年鉴。", chapter=3, **TREE))
     assert "本章所用数据来源于统计年鉴。" in text and "本文" not in text
     assert "依据3项指标对5个省份" in text
     assert "收入平均为3100.50元" in text and "城镇化率平均为55.00%" in text
@@ -81,9 +88,8 @@ def test_names_and_units_can_be_given(table):
     written = chapter_of(table(["a", "b", "c"]), feature_names=names, lang="en", **TREE)
     features = [(each.name, each.unit) for each in written.context.features]
     assert features == [("Share", "%"), ("b", "kg"), ("c", "")]
-    assert "5300.50 kg" in prose(markdown_of(written))
-    advice = [each for advise in written.parts.advisers for each in advise(written.context)]
-    assert "wording.unused_feature_name" in keys_of(advice)
+    assert "5300.50 kg" in text_of(written)
+    assert "wording.unused_feature_name" in keys_of(advice_of(written))
     stored = stored_form(written.context.settings)["feature_names"]
     assert settings_of(feature_names=stored).writing.feature_names["b"] == {"unit": "kg"}
 
@@ -98,10 +104,10 @@ def test_long_questions_get_codes_and_a_key(table):
     headers = ["5、我倾向于购买性价比高的商品", "6、价格", "6、质量"]
     written = chapter_of(table(headers), **TREE)
     assert [each.name for each in written.context.features] == ["Q5", "Q6-1", "Q6-2"]
-    text = prose(markdown_of(written))
+    text = text_of(written)
     assert "| Q5 | 我倾向于购买性价比高的商品 |" in text and headers[0] not in text
     # A brief report has no table to explain a code.
-    assert headers[0] in prose(markdown_of(chapter_of(table(headers), brief=True, **TREE)))
+    assert headers[0] in text_of(chapter_of(table(headers), brief=True, **TREE))
 
 
 def test_names_that_would_collide_keep_their_headers(table):
@@ -123,5 +129,5 @@ def test_like_quantities_get_the_same_decimals(table):
 def test_percentages_are_shown_as_percentages(table):
     values = [["10%", 1], ["18%", 2], ["50%", 9], ["60%", 7]]
     written = chapter_of(table(["占比(%)", "b"], values), normalization="none", **TREE)
-    text = prose(markdown_of(written))
+    text = text_of(written)
     assert "占比平均为14.0%" in text and "按小数计" in text

@@ -6,7 +6,6 @@ from functools import cache
 import numpy as np
 import pytest
 
-from reportgen.chapter.compose import Chapter
 from reportgen.chapter.sheets import diagnostic_sheets, labels_sheet, result_sheets
 from reportgen.messages import LANGUAGES
 from reportgen.resources import TEMPLATES
@@ -14,7 +13,7 @@ from reportgen.settings import Layout
 from reportgen.wording.phrases import Phrases, _entries
 from tests.chapter.test_prose import assert_sound
 from tests.panels import FINDS_PATHS, write_panel
-from tests.support import chapter_of, markdown_of, prose
+from tests.support import advice_of, chapter_of, keys_of, markdown_of, rewritten, text_of
 
 RAGGED = ["0000", "0001", "0011", "010.", "0..1", ".1x1", "..x.", "1.11", "2222"]
 MANY_STATES = [f"{a}{a}{b}{b}" for a, b in zip("0123456", "1234560", strict=True)]
@@ -43,14 +42,13 @@ def written(tmp_path_factory):
     folder = tmp_path_factory.mktemp("panels")
 
     @cache
-    def context(name):
+    def analysed(name):
         paths, periods, options = RUNS[name]
         given = {key: value for key, value in (FINDS_PATHS | options).items() if value}
-        return chapter_of(write_panel(folder / f"{name}.csv", paths, periods), **given).context
+        return chapter_of(write_panel(folder / f"{name}.csv", paths, periods), **given)
 
     def write(name, lang="en", **changes):
-        c = context(name)
-        return Chapter.of(c.analysis, c.settings.with_writing(lang=lang, noun="firm", **changes))
+        return rewritten(analysed(name), lang=lang, noun="firm", **changes)
 
     return write
 
@@ -69,10 +67,6 @@ def with_blank(tmp_path_factory):
     return chapter_of(path, where=("year=2001", "year=2002"), **FINDS_PATHS, **options)
 
 
-def text_of(chapter):
-    return prose(markdown_of(chapter))
-
-
 def sheet_of(chapter, name):
     (table,) = (t for t in diagnostic_sheets(chapter.context, chapter.parts) if t.name == name)
     return {column.name: list(column.values) for column in table.columns}
@@ -82,14 +76,13 @@ def sheet_of(chapter, name):
 def test_every_chapter_is_sound_and_every_phrase_is_used(written, with_blank, lang, monkeypatch):
     used, source = set(), Phrases._source
     monkeypatch.setattr(Phrases, "_source", lambda self, key: used.add(key) or source(self, key))
-    c = with_blank.context
     chapters = [written(name, lang, layout=Layout(bilingual_captions=True)) for name in RUNS]
-    for chapter in [*chapters, Chapter.of(c.analysis, c.settings.with_writing(lang=lang))]:
+    for chapter in [*chapters, rewritten(with_blank, lang=lang)]:
         assert_sound(markdown_of(chapter))
         if chapter.context.full:
             diagnostic_sheets(chapter.context, chapter.parts)
             result_sheets(chapter.context, chapter.method, {})
-    Chapter.of(chapters[0].context.analysis, chapters[0].context.settings.with_writing(noun=None))
+    rewritten(chapters[0], noun=None)
     assert {key for key, _ in _entries(TEMPLATES / "phrases" / lang / "panel.toml")} <= used
 
 
@@ -173,9 +166,5 @@ def test_method_auto_takes_no_trail_for_a_cluster(written):
 
 
 def test_dbscan_is_said_to_follow_single_units(written):
-    def advice(name):
-        chapter = written(name)
-        return [each.key for give in chapter.parts.advisers for each in give(chapter.context)]
-
-    assert "panel.trails" in advice("still")
-    assert "panel.trails" not in advice("large")
+    assert "panel.trails" in keys_of(advice_of(written("still")))
+    assert "panel.trails" not in keys_of(advice_of(written("large")))

@@ -9,31 +9,26 @@ from scipy import stats
 
 from reportgen.messages import LANGUAGES
 from tests.support import (
+    CUSTOMERS,
     IRIS,
-    ROOT,
+    PANEL,
+    advice_of,
     chapter_of,
     invoke,
     keys_of,
-    markdown_of,
-    prose,
     records,
     run,
     sheets,
+    text_of,
     write_table,
 )
 
-CUSTOMERS = ROOT / "examples" / "customers.csv"
-PANEL = ROOT / "examples" / "panel.csv"
 DESCRIBED = ["性别", "常用渠道", "年龄（岁）"]
 TREE = {"method": "hierarchical", "clusters": 3, "brief": True}
 
 
-def text_of(data, lang="en", **options):
-    return prose(markdown_of(chapter_of(data, lang=lang, **{**TREE, **options})))
-
-
-def advice_of(chapter):
-    return [message for adviser in chapter.parts.advisers for message in adviser(chapter.context)]
+def tree_text(data, lang="en", **options):
+    return text_of(chapter_of(data, lang=lang, **{**TREE, **options}))
 
 
 def column(name):
@@ -44,7 +39,7 @@ def column(name):
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_the_quoted_statistics_are_scipys(lang):
     chapter = chapter_of(CUSTOMERS, lang=lang, log="auto", pca=0.85, describe=DESCRIBED, **TREE)
-    text, labels = prose(markdown_of(chapter)), chapter.context.labels
+    text, labels = text_of(chapter), chapter.context.labels
     spending, age = column("消费金额（元）").astype(float), column("年龄（岁）").astype(float)
     channels = stats.contingency.crosstab(labels, column("常用渠道")).count
     for expected in [
@@ -60,7 +55,7 @@ def test_the_quoted_statistics_are_scipys(lang):
 
 
 def test_iris_is_reported_with_its_published_components():
-    text = text_of(IRIS, group="品种", pca=2)
+    text = tree_text(IRIS, group="品种", pca=2)
     assert "| PC1 | 2.918 | 73.0% | 73.0% |" in text
     assert "is 0.540, which reaches the acceptable minimum" in text
     assert "| 花萼宽度 | −0.460 | 0.883 |" in text
@@ -73,19 +68,19 @@ def test_skew_is_named_with_the_option_that_mends_it(tmp_path):
     skewed = chapter_of(data, lang="en", **{**TREE, "clusters": 2})
     (advice,) = [each for each in advice_of(skewed) if each.key == "prepare.skewed"]
     assert (advice.values["names"].items, advice.mend) == (("x1",), (("log", "auto"),))
-    text = prose(markdown_of(skewed))
+    text = text_of(skewed)
     assert "may mainly set a few extreme values apart" in text
     assert "No logarithm was taken of “x1”" in text
 
     followed = chapter_of(data, **{**TREE, "clusters": 2}, log="auto")
     assert "prepare.skewed" not in keys_of(advice_of(followed))
     assert followed.context.sizes.min() > 10 * skewed.context.sizes.min()
-    assert "This changes the skewness of “x1”" in text_of(data, log="x1")
+    assert "This changes the skewness of “x1”" in tree_text(data, log="x1")
 
 
 def test_several_skewed_features_share_a_sentence(tmp_path):
     values = np.exp(3 * np.random.default_rng(0).normal(size=(400, 2)))
-    text = text_of(write_table(tmp_path / "t.csv", values), clusters=2)
+    text = tree_text(write_table(tmp_path / "t.csv", values), clusters=2)
     assert "The distributions of" in text
     assert "which are right-skewed" in text
 
@@ -100,7 +95,7 @@ def test_a_rare_dummy_is_not_called_skewed_and_auto_says_when_it_did_nothing(tmp
 
 def test_components_with_little_behind_them_are_called_so(tmp_path):
     noise = np.random.default_rng(1).normal(size=(60, 16))
-    text = text_of(write_table(tmp_path / "t.csv", noise), pca=7, normalization="minmax")
+    text = tree_text(write_table(tmp_path / "t.csv", noise), pca=7, normalization="minmax")
     for words in (
         "covariance matrix",
         "below the acceptable minimum",
@@ -110,11 +105,11 @@ def test_components_with_little_behind_them_are_called_so(tmp_path):
         "Only the first 6 components",
     ):
         assert words in text
-    assert "linearly dependent" in text_of(write_table(tmp_path / "u.csv", noise[:9]), pca=1)
+    assert "linearly dependent" in tree_text(write_table(tmp_path / "u.csv", noise[:9]), pca=1)
 
 
 def test_a_panels_years_are_not_tested():
-    text = text_of(PANEL, period="年份", panel="track", pca=2, describe="城镇化率（%）")
+    text = tree_text(PANEL, period="年份", panel="track", pca=2, describe="城镇化率（%）")
     assert "the variables have much in common" in text
     assert "Bartlett’s test of sphericity is not made" in text
     assert "described but not tested" in text
@@ -126,7 +121,7 @@ def test_small_counts_many_levels_and_blanks(tmp_path):
     rows = [f"s{i},{i % 7 * 10 + random.random():.3f},{'abcdefghij '[i % 11]}" for i in range(44)]
     data = tmp_path / "t.csv"
     data.write_text("\n".join(["id,x,town", *rows]), encoding="utf-8")
-    text = text_of(data, describe="town", clusters=7)
+    text = tree_text(data, describe="town", clusters=7)
     for words in (
         "random permutations",
         "town: 3 others",

@@ -9,7 +9,7 @@ from reportgen.chapter.sheets import diagnostic_sheets, result_sheets
 from reportgen.messages import LANGUAGES
 from reportgen.settings import Layout
 from tests.chapter.runs import RUNS, said
-from tests.support import chapter_of, markdown_of, prose, write_table
+from tests.support import chapter_of, markdown_of, prose, text_of, write_table
 
 
 def assert_sound(markdown):
@@ -103,7 +103,7 @@ def test_a_tree_has_no_word_of_noise_or_core_points(chapter, name, lang):
     tables = result_sheets(written.context, written.method, {})
     cells = [[column.name, *map(str, column.values)] for t in tables for column in t.columns[:2]]
     # Only the comparison with other methods may speak of them.
-    text = re.sub(r"(?s)#sec-comparison.*#sec-conclusion", "", prose(markdown_of(written)))
+    text = re.sub(r"(?s)#sec-comparison.*#sec-conclusion", "", text_of(written))
     text += str(cells)
     assert not re.findall(r"(?i)noise|\bcore\b|dbscan|噪声|雜訊|核心", text)
 
@@ -114,7 +114,7 @@ def test_the_method_paragraph_keeps_the_order_and_terms_of_the_template(chapter)
         "核心点、边界点与噪声点 密度可达 同一聚类 记为噪声点 聚类标签 核心点标记 噪声比例 轮廓系数 "
         "聚类结构与异常分布"
     )
-    method = prose(markdown_of(chapter("blobs", "zh-CN"))).partition("#sec-method}")[2]
+    method = text_of(chapter("blobs", "zh-CN")).partition("#sec-method}")[2]
     assert re.search(".*".join(map(re.escape, terms.split())), method.strip().splitlines()[1])
 
 
@@ -132,7 +132,7 @@ def test_only_the_methods_used_are_cited_and_written_out(chapter):
 
 
 def test_the_clusters_are_described_in_the_first_half(chapter):
-    text = prose(markdown_of(chapter("tree", "zh-CN")))
+    text = text_of(chapter("tree", "zh-CN"))
     order = ["data", "method", "parameters", "results", "profiles", "validity", "comparison"]
     assert re.findall(r"(?m)^## .*#sec-(\w+)", text) == [*order, "conclusion", "appendix"]
     assert text.index("#sec-profiles") < len(text) / 2
@@ -142,7 +142,7 @@ def test_the_clusters_are_described_in_the_first_half(chapter):
 def test_clusters_count_from_one_by_size_everywhere(chapter):
     written = chapter("blobs", cluster_names={1: "West"})
     assert written.context.sizes.tolist() == [243, 244, 245]
-    text = prose(markdown_of(written))
+    text = text_of(written)
     assert "Cluster 1 has 245" in text and "Cluster 2 (West) has 244" in text
     assert '| Cluster 2{.key key="1"} | West | 244 |' in text
     clusters = written.figures["scatter"].spec.clusters
@@ -179,7 +179,7 @@ def test_the_workbook_lists_the_samples_by_cluster(tmp_path):
 
 
 def test_a_small_table_lists_every_member(chapter):
-    text = prose(markdown_of(chapter("much_noise")))
+    text = text_of(chapter("much_noise"))
     table = text[text.index("#sec-results") : text.index("#tbl-summary")]
     assert sorted(re.findall(r"\bS\d+", table)) == sorted(f"S{i}" for i in range(31))
 
@@ -190,7 +190,7 @@ def test_what_was_dropped_or_filled_is_counted(tmp_path):
 
     def text(missing):
         written = chapter_of(tmp_path / "t.csv", missing=missing, exclude=["note"], lang="en")
-        return prose(markdown_of(written))
+        return text_of(written)
 
     assert "2 samples were removed" in text("drop")
     for strategy in ("median", "mean"):

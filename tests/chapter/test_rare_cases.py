@@ -16,7 +16,15 @@ from reportgen.chapter.terminal import summary_messages
 from reportgen.chapter.verdict import is_reproducibility_borderline, reproducibility
 from reportgen.results import Score
 from tests.chapter.runs import ARCS, CLOUD, RAW, TREE, said
-from tests.support import SMALL, chapter_of, markdown_of, prose, write_table
+from tests.support import (
+    SMALL,
+    advice_of,
+    chapter_of,
+    keys_of,
+    markdown_of,
+    text_of,
+    write_table,
+)
 
 TWO = {**TREE, "clusters": 2}
 APART = [*np.linspace(0, 1, 12), *np.linspace(9, 10, 12)]
@@ -32,10 +40,6 @@ def written(tmp_path):
         return chapter_of(tmp_path / "t.csv", lang="en", **options)
 
     return chapter
-
-
-def text_of(chapter):
-    return prose(markdown_of(chapter))
 
 
 def altered(chapter, **changes):
@@ -279,8 +283,7 @@ def test_rings_cut_into_many_arcs_are_not_offered_as_that_many_types(written):
     chapter = written(ARCS, **TREE)
     assert chapter.context.n_clusters > 10
     assert text_of(chapter).count("no meaning should be read into their number") == 2
-    advice = [each.key for advise in chapter.parts.advisers for each in advise(chapter.context)]
-    assert "advice.many_and_weak" in advice
+    assert "advice.many_and_weak" in keys_of(advice_of(chapter))
 
 
 def test_skew_is_in_the_opening_where_one_cluster_sheds_its_extremes(written):

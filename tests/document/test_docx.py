@@ -15,6 +15,7 @@ from tests.document.chapters import (
     select,
     styles_by_name,
 )
+from tests.support import unpacked
 
 DATA_TABLES = "//w:tbl[w:tblPr/w:tblStyle/@w:val='ThreeLineTable']"
 
@@ -231,8 +232,7 @@ def test_an_english_report_holds_no_chinese(english):
 
 def test_nothing_about_the_machine_or_the_filters_is_in_the_file(tmp_path, engine):
     build(tmp_path, ENGLISH, lang="en", engine=engine, analysis_id="0a1b2c3d")
-    with zipfile.ZipFile(tmp_path / "report.docx") as archive:
-        content = b"".join(map(archive.read, archive.namelist()))
+    content = unpacked(tmp_path / "report.docx")
     for private in (tmp_path.name, "/tmp", "reportgen-", "_document"):
         assert private.encode() not in content
     assert findings(tmp_path / "report.docx") == []

@@ -24,6 +24,7 @@ from tests.document.chapters import (
     select,
     styles_by_name,
 )
+from tests.support import unpacked
 
 NORMAL = """
 <w:style w:type="paragraph" w:default="1" w:styleId="a"><w:name w:val="Normal"/>
@@ -151,8 +152,7 @@ def test_the_main_sections_page_header_and_footer_are_kept(tmp_path, engine):
     assert crest == picture("blue").getvalue()
     widest = max(map(int, select(part(tmp_path), "//w:tblW/@w:w")))
     assert widest == pytest.approx((18.2 - 5.08) / 2.54 * 1440, abs=10)
-    with zipfile.ZipFile(tmp_path / "report.docx") as archive:
-        content = b"".join(map(archive.read, archive.namelist()))
+    content = unpacked(tmp_path / "report.docx")
     for unwanted in (b"A private name", b"Sample text", picture("red").getvalue()):
         assert unwanted not in content
     assert findings(tmp_path / "report.docx") == []

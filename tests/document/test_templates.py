@@ -1,7 +1,5 @@
 """The look and the numbers come from a template's body chapters, whatever its styles are called."""
 
-import zipfile
-
 import pytest
 from docx.oxml import parse_xml
 
@@ -12,6 +10,7 @@ from reportgen.document.template.tables import TableLook
 from reportgen.settings import Layout, Writing
 from tests.document.chapters import CHINESE, build, fields, findings, page, paragraphs, part, select
 from tests.document.theses import PROSE, Thesis, W, field
+from tests.support import unpacked
 
 COUNTED = "chineseCountingThousand"
 
@@ -240,8 +239,7 @@ def test_nothing_of_the_sample_or_its_author_is_left(thesis, tmp_path, engine):
     thesis.document.styles["Heading 1"].element.rPr.append(parse_xml(change))
     build(tmp_path, CHINESE, chapter=3, engine=engine, reference_doc=thesis.save())
     for name in ("report.docx", "_document/report/reference.docx"):
-        with zipfile.ZipFile(tmp_path / name) as archive:
-            content = b"".join(map(archive.read, archive.namelist()))
+        content = unpacked(tmp_path / name)
         assert b"Private" not in content and PROSE.encode() not in content
     assert findings(tmp_path / "report.docx") == []
 

@@ -12,11 +12,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from openxml_audit import OpenXmlValidator
-from python_calamine import CalamineWorkbook
 
 from reportgen.outputs import workbook, xlsx_package
 from reportgen.outputs.workbook import write_workbook
 from reportgen.results import Column, Table
+from tests.support import rows, sheets_in
 
 TEXTS = [
     *("=1+1", "+1", "@SUM(A1)", "001", "1E3", "NA", "TRUE", "#N/A", "2020-01-02", "'quoted"),
@@ -30,11 +30,6 @@ def written(folder, *columns):
     path = folder / "book.xlsx"
     write_workbook(path, [Table("Sheet", columns)])
     return path
-
-
-def rows(path):
-    with CalamineWorkbook.from_path(path) as book:
-        return book.get_sheet_by_index(0, load_merged_cells=False).to_python()
 
 
 def test_every_number_reads_back_exactly(tmp_path):
@@ -174,7 +169,7 @@ def test_a_fixed_time_gives_fixed_bytes(tmp_path, tables, monkeypatch):
     assert (tmp_path / "a.xlsx").read_bytes() == (tmp_path / "b.xlsx").read_bytes()
     properties = openpyxl.load_workbook(tmp_path / "a.xlsx").properties
     assert properties.created == properties.modified == datetime(1970, 1, 2)
-    assert rows(tmp_path / "a.xlsx")[2][:3] == ["b", "b", 2]
+    assert sheets_in(tmp_path / "a.xlsx")["First"][2][:3] == ["b", "b", 2]
 
 
 def test_columns_beyond_z(tmp_path):
@@ -183,8 +178,8 @@ def test_columns_beyond_z(tmp_path):
     assert [sheet[f"{name}2"].value for name in ("Z", "AA", "AAA")] == [25, 26, 702]
 
 
-@pytest.mark.parametrize("rows", [5_000, 300_000])  # the second, in the compressing thread
-def test_a_write_that_fails_midway_is_an_oserror(tmp_path, rows):
+@pytest.mark.parametrize("count", [5_000, 300_000])  # the second, in the compressing thread
+def test_a_write_that_fails_midway_is_an_oserror(tmp_path, count):
     pytest.importorskip("resource", reason="file size limits need a POSIX system")
     script = f"""
 import pathlib, resource
@@ -192,7 +187,7 @@ from reportgen.outputs.workbook import write_workbook
 from reportgen.results import Column, Table
 resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, 10_000))
 try:
-    write_workbook(pathlib.Path("a.xlsx"), [Table("a", (Column("n", "integer", range({rows})),))])
+    write_workbook(pathlib.Path("a.xlsx"), [Table("a", (Column("n", "integer", range({count})),))])
 except OSError:
     print("OSError")
 """

@@ -6,14 +6,13 @@ import re
 import numpy as np
 import pytest
 
-from reportgen.chapter.compose import Chapter
 from reportgen.chapter.sheets import diagnostic_sheets, result_sheets
 from reportgen.chapter.terminal import summary_messages
 from reportgen.messages import LANGUAGES
 from reportgen.methods.dbscan import workspace
 from reportgen.wording.phrases import Phrases, built_in
 from tests.places.towns import CENTRES, CITY, CITY_COLUMNS, around, town
-from tests.support import chapter_of, keys_of, markdown_of, prose
+from tests.support import chapter_of, keys_of, markdown_of, prose, rewritten, text_of
 
 HARBIN = CENTRES["harbin"]
 _random = np.random.default_rng(0)
@@ -98,13 +97,8 @@ def chapters(tmp_path_factory):
     return found
 
 
-def in_language(chapter, lang):
-    c = chapter.context
-    return Chapter.of(c.analysis, c.settings.with_writing(lang=lang))
-
-
-def text_of(chapters, name):
-    return prose(markdown_of(in_language(chapters[name], "en"))).replace("\u00a0", " ")
+def in_english(chapters, name):
+    return text_of(rewritten(chapters[name], lang="en")).replace("\u00a0", " ")
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
@@ -112,7 +106,7 @@ def test_every_phrase_is_said_and_none_is_about_features(chapters, lang, monkeyp
     said, source = set(), Phrases._source
     monkeypatch.setattr(Phrases, "_source", lambda self, key: said.add(key) or source(self, key))
     for name, original in chapters.items():
-        chapter = in_language(original, lang)
+        chapter = rewritten(original, lang=lang)
         markdown, c = markdown_of(chapter), chapter.context
         result_sheets(c, chapter.method, {})
         if c.full:
@@ -129,7 +123,7 @@ def test_every_phrase_is_said_and_none_is_about_features(chapters, lang, monkeyp
 
 
 def test_the_table_and_sentences_quote_the_measures(chapters):
-    c, text = chapters["city"].context, text_of(chapters, "city")
+    c, text = chapters["city"].context, in_english(chapters, "city")
     first = c.dataset.values[c.labels == c.sizes.argmax()]
     lon, lat = first.mean(axis=0)
     assert f"Hot spot 1 holds {len(first)} points, or {len(first) / 5000:.1%} of" in text
@@ -139,7 +133,7 @@ def test_the_table_and_sentences_quote_the_measures(chapters):
 
 
 def test_describing_columns_are_summed_up_for_each_hot_spot(chapters):
-    c, text = chapters["city"].context, text_of(chapters, "city")
+    c, text = chapters["city"].context, in_english(chapters, "city")
     with CITY.open(encoding="utf-8-sig") as file:
         rows = np.array(list(csv.reader(file))[1:])[c.labels == c.sizes.argmax()]
     (line,) = re.findall(rf".*\| {len(rows)} \| {rows[:, 3].astype(float).mean():.2f} \|.*", text)

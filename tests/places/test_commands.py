@@ -11,7 +11,7 @@ from reportgen.methods.dbscan import fitting
 from reportgen.outputs import bundle
 from reportgen.wording.phrases import Phrases
 from tests.places.towns import CENTRES, around, haversine, library_labels, places_file, town
-from tests.support import invoke, prose, records, run, sheets
+from tests.support import invoke, manifest_of, prose, records, run, sheets
 
 DEGREES = town(CENTRES["date_line"])
 OPTIONS = ("--lon", "lon", "--lat", "lat", "--eps", "0.15km", "--brief", "--to", "html")
@@ -21,10 +21,6 @@ OPTIONS = ("--lon", "lon", "--lat", "lat", "--eps", "0.15km", "--brief", "--to",
 def result(tmp_path_factory):
     folder = tmp_path_factory.mktemp("result")
     return run(places_file(folder, DEGREES), folder, *OPTIONS)
-
-
-def manifest_of(folder):
-    return json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
 
 
 def test_the_folder_is_in_metres_and_verifies(result):

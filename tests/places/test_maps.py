@@ -4,7 +4,7 @@ import pytest
 from reportgen.geometry.sphere import degrees_of
 from tests.outputs.figures.samples import Drawn
 from tests.outputs.figures.test_draw import assert_legible
-from tests.places.towns import CENTRES, around, places_file, town
+from tests.places.towns import CENTRES, WORLD, around, places_file, town
 from tests.support import chapter_of
 
 STRAYS = [[100, 20], [-70, -30]]
@@ -13,7 +13,7 @@ TABLES = {name: (town(centre), 150) for name, centre in CENTRES.items()} | {
     "300": (town(sizes=[8] * 300), 150),
     "no hot spot": (town(), 1),
     "one place": (around((10, 0), [[0, 0]] * 6 + [[0, 1]]), 150),
-    "world": (np.random.default_rng(0).uniform([-180, -90], [180, 90], (700, 2)), "900km"),
+    "world": (WORLD, "900km"),
 }
 
 

@@ -11,6 +11,7 @@ from reportgen.prepare import prepare_places
 from tests.places.towns import (
     CENTRES,
     CITY,
+    WORLD,
     R,
     analysis_of,
     around,
@@ -18,8 +19,6 @@ from tests.places.towns import (
     library_labels,
     town,
 )
-
-WORLD = np.random.default_rng(0).uniform([-180, -90], [180, 90], (700, 2))
 
 
 @pytest.mark.parametrize("rows", [fitting.LIBRARY_ROWS, 0])

@@ -16,6 +16,7 @@ CENTRES = {
     "north_pole": (0, 90),
     "south_pole": (40, -89.999),
 }
+WORLD = np.random.default_rng(0).uniform([-180, -90], [180, 90], (700, 2))
 
 
 def around(centre, metres):
@@ -29,9 +30,9 @@ def around(centre, metres):
     return np.column_stack([(lons + 180) % 360 - 180, np.degrees(np.arcsin(up))])
 
 
-def town(centre=CENTRES["harbin"], sizes=(60, 40, 25), scattered=60, seed=0):
+def town(centre=CENTRES["harbin"], sizes=(60, 40, 25), scattered=60):
     """Tight clumps 1.5 km apart, the first on the centre, among scattered points."""
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(0)
     clumps = [
         random.normal([1500 * (n % 20), 1500 * (n // 20) + 400 * (n % 2)], 50, (size, 2))
         for n, size in enumerate(sizes)
@@ -50,8 +51,8 @@ def library_labels(degrees, eps, min_samples=5):
     return model.fit_predict(np.radians(degrees[:, ::-1]))
 
 
-def places_file(folder, degrees, name="places.csv", ids=None):
-    return write_table(folder / name, degrees, ["lon", "lat"], ids)
+def places_file(folder, degrees):
+    return write_table(folder / "places.csv", degrees, ["lon", "lat"])
 
 
 def analysis_of(folder, degrees, **options):

@@ -1,48 +1,35 @@
 """The commands as a student uses them."""
 
-import json
 import re
 import shutil
 import zipfile
 from collections import Counter
-from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from reportgen.cli import main
 from reportgen.document import package
 from reportgen.errors import Refusal
 from reportgen.messages import Message
 from reportgen.resources import TEMPLATES
 from reportgen.revise.refreshing import refresh
+from tests import support
 from tests.refresh.word import Word, drop, findings, make, qn, run, text_of
+from tests.revise.folders import reportgen, rerun
+from tests.support import BLOBS, manifest_of
 
-BLOBS = Path(__file__).parents[2] / "examples" / "blobs.csv"
 OWN = ["第1章 绪论", "已有研究得到3个簇，轮廓系数为0.664。", "第4章 结论"]
 
 
-def reportgen(*arguments, status=0):
-    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result
-
-
-def folder_of(result):
-    return Path(result.stdout.splitlines()[-1])
-
-
 def clusters(folder):
-    return json.loads((folder / "manifest.json").read_text("utf-8"))["metrics"]["n_clusters"]
+    return manifest_of(folder)["metrics"]["n_clusters"]
 
 
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     """A result with three clusters, and a rerun of it with more."""
-    out = ("--out", tmp_path_factory.mktemp("results"))
     options = ("--eps", 0.3, "--min-samples", 10, "--chapter", 3, "--to", "docx")
-    first = folder_of(reportgen("run", BLOBS, *options, "--engine", "pandoc", *out))
-    return first, folder_of(reportgen("rerun", first, "--eps", 0.135, *out))
+    first = support.run(BLOBS, tmp_path_factory.mktemp("results"), *options)
+    return first, rerun(first, "--eps", 0.135)
 
 
 def prose(word):
@@ -121,7 +108,7 @@ def test_a_skeleton_with_the_sections_in_another_order(results, tmp_path):
     reordered = call.sub(lambda _: calls.pop(), skeleton)
     (tmp_path / "sections" / "report.qmd").write_text(reordered, encoding="utf-8")
     options = ("--templates", tmp_path, "--out", tmp_path / "results")
-    folder = folder_of(reportgen("rerun", results[1], *options))
+    folder = rerun(results[1], *options)
     reportgen("refresh", results[0] / "report.docx", folder, "-o", tmp_path / "new.docx")
     assert Word(tmp_path / "new.docx").accept().lines() == Word(folder / "report.docx").lines()
 

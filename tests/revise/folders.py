@@ -3,7 +3,6 @@
 import json
 
 import openpyxl
-from python_calamine import CalamineWorkbook
 
 from reportgen.revise.stored import open_result
 from tests.support import invoke
@@ -71,12 +70,6 @@ def diff(old, new):
 
 def manifest(result):
     return open_result(result).manifest
-
-
-def rows(path):
-    with CalamineWorkbook.from_path(path) as book:
-        [name] = book.sheet_names
-        return book.get_sheet_by_name(name, load_merged_cells=False).to_python()
 
 
 def edit_workbook(result, change):

@@ -13,12 +13,11 @@ from tests.revise.folders import (
     manifest,
     name_clusters,
     reportgen,
-    rows,
     run,
     run_on,
     table,
 )
-from tests.support import keys_of, records
+from tests.support import keys_of, records, rows
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from reportgen.revise.stored import open_result
-from tests.revise.folders import diff, edit_manifest, manifest, reportgen, rerun, rows, table
-from tests.support import docx_text, records, write_table
+from tests.revise.folders import diff, edit_manifest, manifest, reportgen, rerun, table
+from tests.support import docx_text, records, rows, write_table
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.revise.folders import diff, manifest, reportgen, rerun, rows
-from tests.support import docx_text, records, write_table
+from tests.revise.folders import diff, manifest, reportgen, rerun
+from tests.support import docx_text, records, rows, write_table
 
 
 @pytest.fixture

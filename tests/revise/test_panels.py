@@ -3,7 +3,8 @@
 import pytest
 
 from tests.panels import write_panel
-from tests.revise.folders import manifest, reportgen, rerun, rows, run_on
+from tests.revise.folders import manifest, reportgen, rerun, run_on
+from tests.support import rows
 
 PATHS = ["000", "001", "011", "111", "111", "000"]
 DBSCAN = ("--normalization", "none", "--eps", "1", "--min-samples", "2", "--brief")

@@ -1,4 +1,3 @@
-import json
 from contextlib import contextmanager
 
 import numpy as np
@@ -11,6 +10,7 @@ from reportgen.outputs.manifest import installed_versions, write_manifest
 from reportgen.outputs.workbook import write_workbook
 from reportgen.results import Column, Score, Table
 from reportgen.revise.stored import open_result
+from tests.revise.folders import edit_manifest
 from tests.support import keys_of
 
 OUTSIDE = [
@@ -62,8 +62,7 @@ def folder(tmp_path):
 
 
 def amend(folder, **changes):
-    path = folder / "manifest.json"
-    path.write_text(json.dumps(json.loads(path.read_bytes()) | changes), encoding="utf-8")
+    edit_manifest(folder, lambda content: content.update(changes))
 
 
 def test_the_snapshot_matches_sheets_by_id(folder):

@@ -11,7 +11,7 @@ from reportgen import pipeline
 from reportgen.outputs.inputs import store_input
 from reportgen.revise.stored import open_result
 from tests.revise.folders import LINE, diff, manifest, refused, reportgen, rerun, run_on
-from tests.support import settings_of, sheets
+from tests.support import settings_of, sheets, unpacked
 
 SECRET = "Zq机密"
 X = [0, 1, 2, 10, None, 12, 11, 30]
@@ -23,8 +23,7 @@ def everything_in(folder):
     for path in filter(lambda path: path.is_file(), folder.rglob("*")):
         found.append(path.read_bytes())
         if zipfile.is_zipfile(path):
-            with zipfile.ZipFile(path) as archive:
-                found += map(archive.read, archive.namelist())
+            found.append(unpacked(path))
     return b"".join(found)
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from reportgen.chapter.compose import Chapter, check_wording
-from reportgen.progress import Monitor, watching
+from reportgen.progress import watching
 from reportgen.wording import format_1
 from reportgen.wording.phrases import built_in
-from tests.support import IRIS, chapter_of, keys_of, markdown_of, prose
+from tests.support import IRIS, Listener, chapter_of, keys_of, markdown_of, prose
 
 RUNS = {
     "dbscan": {"eps": 0.6},
@@ -32,13 +32,11 @@ def old(tmp_path):
 
 
 def written(built, folder):
-    """The text under that wording, and the notices by key."""
-    settings, notices = built.context.settings.with_writing(templates=folder), []
-    monitor = Monitor()
-    monitor.notice = notices.append
-    with watching(monitor):
+    """The text under that wording, and the notices."""
+    settings, listener = built.context.settings.with_writing(templates=folder), Listener()
+    with watching(listener):
         check_wording(settings)
-        return markdown_of(Chapter.of(built.context.analysis, settings)), notices
+        return markdown_of(Chapter.of(built.context.analysis, settings)), listener.notices
 
 
 def change(file, pattern, replacement):

@@ -13,6 +13,8 @@ from reportgen.outputs.figures.canvas import picture_of
 from reportgen.outputs.figures.draw import DRAWERS, own_style
 from reportgen.outputs.figures.specs import Clusters, Level, PointKind
 
+PROVINCES = ["新疆维吾尔自治区", "黑龙江省", *["北京市"] * 29]
+
 
 def clusters(count, name="第{}类"):
     numbers = range(1, count + 1)
@@ -92,10 +94,9 @@ def class_grid(labels, name="{}", **changes):
     return replace(spec, **changes)
 
 
-def class_shares(labels, **changes):
+def class_shares(labels):
     labels = np.array(labels)
-    spec = specs.ClassShares(labels, clusters(labels.max() + 1), years(labels), "年份", "%")
-    return replace(spec, **changes)
+    return specs.ClassShares(labels, clusters(labels.max() + 1), years(labels), "年份", "%")
 
 
 def years(labels):

@@ -18,6 +18,7 @@ from reportgen.outputs.figures.draw import DRAWERS, draw, own_style
 from reportgen.outputs.figures.lettering import wrap
 from reportgen.outputs.figures.specs import CloseUps, Clusters, FigureSpec, Level, Map
 from tests.outputs.figures.samples import (
+    PROVINCES,
     Drawn,
     class_grid,
     class_shares,
@@ -36,7 +37,6 @@ LONG = "城镇居民人均可支配收入占地区生产总值的比重（%）{}
 CLOUD = np.random.default_rng(0).normal(size=(600, 2))
 ROWS = np.arange(600)
 WIDTHS = np.tanh(CLOUD[:, 0])
-PROVINCES = ["新疆维吾尔自治区", "黑龙江省", *["北京市"] * 29]
 
 USUAL = {
     "scatter": scatter(CLOUD, ROWS % 4 - 1, ROWS % 4 > 1, title="散点图"),
@@ -158,7 +158,7 @@ def test_control_characters_become_spaces():
     assert "a b c" in Drawn(scatter(CLOUD[:2], [0, 0], x_label="a\x0bb\n\x00c")).words
 
 
-@settings(max_examples=6, deadline=None)
+@settings(max_examples=6)
 @example("\ud800\u202e\u0301")
 @given(st.text(st.characters(exclude_categories=()), max_size=60))
 def test_any_text_can_be_drawn(text):

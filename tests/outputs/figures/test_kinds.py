@@ -21,6 +21,7 @@ from reportgen.outputs.figures.palette import (
 )
 from reportgen.outputs.figures.specs import ABSENT, Clusters, Level
 from tests.outputs.figures.samples import (
+    PROVINCES,
     Drawn,
     class_grid,
     class_shares,
@@ -226,9 +227,8 @@ def test_a_leaf_of_several_clusters_takes_the_colour_of_none():
 
 
 def test_31_province_names_are_whole():
-    names = ["新疆维吾尔自治区", "黑龙江省", *["北京市"] * 29]
-    shown = "".join(Drawn(dendrogram(np.arange(31) ** 2, 4, sample_names=names)).lines)
-    assert [shown.count(name) for name in names[:3]] == [1, 1, 29]
+    shown = "".join(Drawn(dendrogram(np.arange(31) ** 2, 4, sample_names=PROVINCES)).lines)
+    assert [shown.count(name) for name in PROVINCES[:3]] == [1, 1, 29]
 
 
 def test_cells_are_under_their_names_in_their_colours():

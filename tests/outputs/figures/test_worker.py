@@ -16,14 +16,15 @@ from reportgen.outputs.figures import FigureWorker, save_figures
 from reportgen.outputs.figures.draw import draw
 from reportgen.progress import Monitor, watching
 from tests.outputs.figures.samples import dendrogram, heatmap, scatter, sorted_curve
+from tests.support import Listener
 
 LARGE = scatter(np.random.default_rng(0).normal(size=(20_000, 2)), np.arange(20_000) % 3)
 
 
-def started(lang="en"):
+def started():
     """A worker, and its process."""
     before = set(psutil.Process().children())
-    worker = FigureWorker(lang)
+    worker = FigureWorker("en")
     (child,) = set(psutil.Process().children()) - before
     return worker, child
 
@@ -52,12 +53,11 @@ def test_an_equal_figure_is_drawn_once_and_any_other_afresh():
 
 def test_each_thread_gets_its_own_figure_and_its_own_notice_of_missing_characters(tmp_path):
     def job(character):
-        monitor, notices = Monitor(), []
-        monitor.notice = notices.append
-        with watching(monitor), FigureWorker("en") as worker:
+        listener = Listener()
+        with watching(listener), FigureWorker("en") as worker:
             begun = worker.begin(heatmap(1, 1, x_label=character))
             save_figures({tmp_path / f"{ord(character)}.png": begun})
-        return [(notice.key, *notice.values["characters"].items) for notice in notices]
+        return [(each.key, *each.values["characters"].items) for each in listener.notices]
 
     with ThreadPoolExecutor() as threads:
         assert list(threads.map(job, "\U0010fff0a")) == [
