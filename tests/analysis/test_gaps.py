@@ -62,7 +62,7 @@ CLOUDS = {
     "logged counts": lambda rng: np.log1p(rng.poisson(1.5, (800, 1))),
     "dummy": lambda rng: np.c_[rng.normal(size=(300, 2)), rng.integers(2, size=300)],
     "one-hot": lambda rng: np.eye(3)[rng.integers(3, size=300)],
-    "one ring": lambda rng: make_circles(1000, noise=0.05, factor=0.99, random_state=0)[0],
+    "one ring": lambda rng: rng.normal(make_circles(1000, shuffle=False, factor=0.99)[0], 0.05),
 }
 
 

@@ -38,9 +38,9 @@ def distances(points, order):
     return cdist(points, points, "minkowski", p=order)
 
 
-def reference(points, order, eps, min_samples, weights=None):
+def reference(points, order, eps, min_samples):
     model = DBSCAN(eps * (1 + 1e-9), min_samples=min_samples, metric="precomputed")
-    model.fit(distances(points, order), sample_weight=weights)
+    model.fit(distances(points, order))
     return model.labels_, np.isin(np.arange(len(points)), model.core_sample_indices_)
 
 

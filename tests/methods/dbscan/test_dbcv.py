@@ -9,7 +9,6 @@ from tests.support import settings_of, space_of
 
 
 def dbcv(values, labels, **options):
-    values = np.array(values, float).reshape(len(values), -1)
     space = space_of(values, settings_of(normalization="none", **options))
     return module.dbcv_score(space, np.array(labels))
 

@@ -54,7 +54,7 @@ def test_a_distance_equal_to_eps_as_typed_is_inside(route, metric, offset):
 
 
 @pytest.mark.parametrize("metric", [*METRICS, {"metric": "minkowski", "p": 100}])
-@pytest.mark.parametrize("unit", [1e-40, 1e-40, 1e40, 1e40])
+@pytest.mark.parametrize("unit", [1e-40, 1e40])
 def test_units_near_the_limits_of_a_float(route, metric, unit):
     values = np.array([0, 1, 2, 10, 11, 12, -50, 60]) * unit
     run = Run(values, eps=1.5 * unit, min_samples=2, **metric)

@@ -24,7 +24,6 @@ PAIRINGS = [
 
 
 def fit(values, normalization="none", **options):
-    values = np.array(values, dtype=float).reshape(len(values), -1)
     if options.get("metric") != "minkowski":
         options.pop("p", None)
     settings = settings_of(method="hierarchical", normalization=normalization, **options)
@@ -172,7 +171,7 @@ def test_two_rows():
 @pytest.mark.parametrize(("offset", "unit"), [(1.7e15, 1), (0, 1e48), (0, 1e-50)])
 def test_offsets_and_units_change_nothing(name, metric, order, offset, unit):
     values = np.array([[0, 0], [1, 0], [0, 3], [20, 1], [22, 0], [20, 8], [47, 5]])
-    options = {"linkage": name, "metric": metric, "p": 3}
+    options = {"linkage": name, "metric": metric, "p": order}
     plain, moved = fit(values, **options), fit(offset + unit * values, **options)
     assert moved.labels.tolist() == plain.labels.tolist()
     assert moved.details.merges[:, 2] / unit == pytest.approx(plain.details.merges[:, 2])
