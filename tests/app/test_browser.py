@@ -138,6 +138,15 @@ def test_typing_replaces_a_value_that_arrives_after_the_click(tab):
     expect(tab.locator("#option-eps")).to_have_value("0.3", timeout=1000)
 
 
+def test_the_left_arrow_starts_at_the_last_sample(tab):
+    drop(tab, BLOBS)
+    go(tab, "method")
+    measure(tab, "n_clusters").to_be_visible()
+    tab.press("#scatter", "ArrowLeft")
+    last_row = BLOBS.read_text(encoding="utf-8").splitlines()[-1]
+    expect(tab.locator(".tip b")).to_have_text(last_row.partition(",")[0])
+
+
 def test_hierarchical_from_a_mended_table_whose_names_stay_text(tab, tmp_path):
     lines = IRIS.read_text(encoding="utf-8-sig").splitlines()
     lines[0] = lines[0].replace("品种", MARKUP)
