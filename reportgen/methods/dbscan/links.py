@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from reportgen.geometry.distance import RELATIVE_WIDENING, pairwise
-from reportgen.geometry.index import Index
+from reportgen.geometry.index import TREE_FEATURES, Index
 from reportgen.results import NOISE, Flags, Floats, Ints
 
 TRIAL_POINTS = 1_000
@@ -84,7 +84,7 @@ def _close_pairs(
     targets, queries = sorted((one, other), key=len)
     for _ in range(2):
         index = Index(points[targets], order)
-        if order == 2 and len(queries) > TRIAL_POINTS:
+        if order == 2 and points.shape[1] <= TREE_FEATURES and len(queries) > TRIAL_POINTS:
             queries = queries[_may_reach(index, points[queries], radius)]
         distances, nearest = index.nearest(points[queries], 1, radius)
         close = distances[:, 0] <= radius
