@@ -18,7 +18,7 @@ FORMATS = {"text": "@", "integer": "0", "index": "0.000", "percent": "0.0%"}
 MAX_DECIMALS = 4
 MIN_WIDTH, MAX_WIDTH = 9, 70
 MAX_CELL_LENGTH = 32_767
-BLOCK_CELLS = 80_000
+BLOCK_CELLS = 40_000  # few enough for their texts to stay in the processor's cache
 SAMPLE_ROWS = 200
 
 
