@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
-from reportgen.geometry.distance import metric_arguments
+from reportgen.geometry.distance import in_parallel, metric_arguments
 from reportgen.results import Floats, Ints
 
 # scikit-learn's two routes break ties differently, so another value would change stored results.
@@ -26,4 +26,5 @@ def hdbscan(
     model = partial(
         HDBSCAN, least_size, metric=metric, metric_params=params, algorithm=algorithm, copy=True
     )
-    return [model(min_samples=each).fit_predict(points) for each in min_samples]
+    models = [model(min_samples=each) for each in min_samples]
+    return list(in_parallel(lambda each: each.fit_predict(points), models))
