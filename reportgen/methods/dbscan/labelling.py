@@ -110,8 +110,8 @@ class Labeller:
         count = join_listed(self._near[FIRST_RANKS:].take(rest, axis=1), rest)
 
         crowded = np.flatnonzero(core & self._crowded)
-        groups = np.zeros(len(crowded), np.int64) if coarser is None else coarser[crowded]
-        if _is_any_split(groups, parts[crowded]):
+        if count > 1 and len(crowded):
+            groups = np.zeros(len(crowded), np.int64) if coarser is None else coarser[crowded]
             points, order = self.sites.points.take(crowded, axis=0), self.sites.order
             renumbered = join_within(points, order, self.radius, parts[crowded], count, groups)
             parts[cores] = renumbered[parts[cores]]
@@ -131,10 +131,3 @@ class Labeller:
             labels[unlisted] = lowest_label_within(
                 points[core], labels[core], self.sites.order, points[unlisted], self.radius
             )
-
-
-def _is_any_split(groups: Ints, parts: Ints) -> bool:
-    """Whether the sites of any group lie in more than one part."""
-    part_of = np.empty(groups.max(initial=0) + 1, parts.dtype)
-    part_of[groups] = parts
-    return bool((part_of[groups] != parts).any())
