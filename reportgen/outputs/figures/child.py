@@ -28,7 +28,7 @@ def serve(lang: str) -> None:
             reply = repr(error)
         pickle.dump(reply, replies)
         replies.flush()
-        gc.collect(0)  # a figure's canvas is large, and only the collector frees it
+        gc.collect(0)  # a figure holds copies of its points, and only the collector frees it
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ import numpy as np
 import png
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from PIL.Image import Image
+from numpy.typing import NDArray
 
 from reportgen.outputs.figures import (
     curves,
@@ -52,23 +52,24 @@ def draw(spec: specs.FigureSpec, lang: str) -> tuple[bytes, str]:
     with own_style(spec, lang) as lacking:
         figure = DRAWERS[type(spec)](spec)
         # Not `savefig`, which would draw twice and stamp matplotlib's version on the file.
-        image = picture_of(figure)
+        pixels = picture_of(figure)
     shown = "".join(text.get_text() for text in figure.findobj(Text)) if lacking else ""
-    return _as_png(image), "".join(sorted(lacking.intersection(shown)))
+    return _as_png(pixels), "".join(sorted(lacking.intersection(shown)))
 
 
-def _as_png(image: Image) -> bytes:
+def _as_png(pixels: NDArray[np.uint8]) -> bytes:
     """Pillow would try four filters on each row, which triples the time. Flat colour needs none."""
+    height, width, _ = pixels.shape
     writer = png.Writer(
-        *image.size,
+        width,
+        height,
         greyscale=False,
         compression=QUICK_COMPRESSION,
         x_pixels_per_unit=DOTS_PER_METRE,
         y_pixels_per_unit=DOTS_PER_METRE,
         unit_is_meter=True,
     )
-    rows = np.asarray(image).reshape(image.height, -1)
-    writer.write_packed(file := BytesIO(), (row.data for row in rows))
+    writer.write_packed(file := BytesIO(), (row.data for row in pixels.reshape(height, -1)))
     return file.getvalue()
 
 
