@@ -1,7 +1,6 @@
 """The server answers its own page alone, and serves only its own results."""
 
 import io
-import json
 import zipfile
 
 import pytest
@@ -9,7 +8,7 @@ import pytest
 from reportgen.app import uploads
 from reportgen.app.desk import Desk
 from tests.app.pages import PORT, TOKEN, Page
-from tests.support import BLOBS
+from tests.support import BLOBS, manifest_of
 
 HOST = f"127.0.0.1:{PORT}"
 
@@ -93,7 +92,7 @@ def test_a_report_is_served_in_a_sandbox(written):
 def test_the_zip_has_the_results_own_files_and_no_others(written):
     page, key, folder = written
     (folder / "private notes.txt").write_text("mine", encoding="utf-8")
-    listed = [*json.loads((folder / "manifest.json").read_bytes())["files"], "manifest.json"]
+    listed = [*manifest_of(folder)["files"], "manifest.json"]
     with zipfile.ZipFile(io.BytesIO(page.ask(f"results/{key}/zip").data)) as archive:
         assert sorted(archive.namelist()) == sorted(f"{folder.name}/{name}" for name in listed)
 

@@ -5,7 +5,7 @@ import json
 import openpyxl
 
 from reportgen.revise.stored import open_result
-from tests.support import invoke
+from tests.support import invoke, manifest_of
 
 # On a line, with eps 1.5 and min_samples 3: clusters a, b and c, whose ends are border points,
 # and one noise point. Between a and b lies a gap of 2.
@@ -81,7 +81,7 @@ def edit_workbook(result, change):
 
 
 def edit_manifest(result, change):
-    content = json.loads((result / "manifest.json").read_bytes())
+    content = manifest_of(result)
     change(content)
     (result / "manifest.json").write_text(json.dumps(content), encoding="utf-8")
 
